@@ -1,0 +1,24 @@
+core_dependencies = [
+  dependency('absl_span'),
+  dependency('absl_function_ref'),
+  dependency('eigen3', include_type: 'system'),
+  dependency('libhwy'),
+]
+
+core_sources = []
+foreach layer : ['math', 'flow', 'sampler', 'detector', 'postmerger', 'inference']
+  subdir(layer)
+endforeach
+
+core_library = static_library('knell-core', core_sources,
+  include_directories: root_include,
+  dependencies: core_dependencies,
+  cpp_args: ['-fno-exceptions'],
+  gnu_symbol_visibility: 'inlineshidden',
+  pic: true,
+)
+core = declare_dependency(
+  link_with: core_library,
+  include_directories: root_include,
+  dependencies: core_dependencies,
+)

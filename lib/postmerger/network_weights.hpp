@@ -1,0 +1,5 @@
+#pragma once
+
+namespace knell::postmerger {
+struct NetworkWeights {};
+}  // namespace knell::postmerger

@@ -1,0 +1,1 @@
+layer_tests += {'base': files('arena_test.cpp')}

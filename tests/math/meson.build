@@ -1,0 +1,7 @@
+layer_tests += {'math': files(
+  'elementary_test.cpp',
+  'linear_test.cpp',
+  'prior_test.cpp',
+  'random_test.cpp',
+  'statistics_test.cpp',
+)}
