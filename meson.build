@@ -18,6 +18,7 @@ add_project_arguments(
 root_include = include_directories('.')
 
 subdir('lib')
+subdir('capi')
 if get_option('tests')
   subdir('tests')
 endif
