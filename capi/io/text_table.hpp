@@ -1,0 +1,69 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/base/span.hpp"
+#include "lib/detector/gps_time.hpp"
+
+namespace knell::io {
+
+/// A table of numbers in text, as people and programs save it (docs/input-files.md). Cells are
+/// converted on request, so columns that nobody asks for may hold anything. Every error is
+/// InvalidArgument, and starts with the file's name and the line.
+class TextTable {
+ public:
+  static constexpr size_t kMaxBytes = size_t{1} << 31;
+  static constexpr size_t kMaxColumns = 10'000;
+
+  /// A table has at least one row.
+  static absl::StatusOr<TextTable> read(const std::string& path);
+  /// `name` stands for the file in messages.
+  static absl::StatusOr<TextTable> parse(std::string text, std::string name);
+
+  [[nodiscard]] size_t row_count() const { return rows_.size(); }
+  [[nodiscard]] size_t column_count() const { return filled_column_count_; }
+
+  /// The title, comment and header lines above the first row, without comment marks.
+  [[nodiscard]] const std::vector<std::string_view>& preamble() const { return preamble_; }
+
+  /// The column headed by the first of `aliases` (in lower case) that heads any.
+  [[nodiscard]] std::optional<size_t> find_column(Span<const std::string_view> aliases) const;
+
+  /// The finite numbers under these headings, row after row.
+  [[nodiscard]] absl::StatusOr<std::vector<double>> named_numbers(
+      Span<const std::string> names) const;
+
+  /// The finite numbers in these columns, row after row.
+  [[nodiscard]] absl::StatusOr<std::vector<double>> numbers(Span<const size_t> columns) const;
+
+  /// A column of seconds, with all the digits that the file gives.
+  [[nodiscard]] absl::StatusOr<std::vector<detector::GpsTime>> times(size_t column) const;
+
+  /// "name:line: message", for a fault that the caller finds in a row.
+  [[nodiscard]] absl::Status error_at(size_t row, std::string_view message) const;
+
+ private:
+  TextTable() = default;
+
+  [[nodiscard]] bool has_row_width(Span<const std::string_view> cells) const;
+  void find_headers();
+  template <class Use>
+  absl::Status for_each_number(Span<const size_t> columns, Use use) const;
+
+  std::string name_;
+  std::unique_ptr<const std::string> text_;  ///< The views below point into it.
+  std::vector<std::string_view> preamble_;
+  std::vector<std::string_view> rows_;
+  std::vector<std::vector<std::string>> headers_;  ///< Lines that could be it, the nearest first.
+  char separator_ = ' ';
+  size_t filled_column_count_ = 0;  ///< Of the first row, without empty cells at its end.
+  size_t padded_column_count_ = 0;  ///< With them.
+};
+
+}  // namespace knell::io
