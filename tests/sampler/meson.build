@@ -1,0 +1,4 @@
+layer_tests += {'sampler': files(
+  'preconditioner_test.cpp',
+  'student_t_test.cpp',
+)}
