@@ -9,7 +9,7 @@
 
 namespace knell {
 
-/// Cuts one caller-owned block into aligned, zeroed arrays.
+/// Cuts one caller-owned block into aligned arrays.
 ///
 /// An object takes all its arrays in one constructor that writes to none of them. Running that
 /// constructor on an empty arena then measures it (see `measure`), so the layout is written once.
@@ -26,16 +26,22 @@ class Arena {
     free_ = block.subspan(std::min(round_up(address, kAlignment) - address, block.size()));
   }
 
-  /// `count` value-initialised elements, or an empty span if the block is too small.
+  /// `count` elements of stale contents, or an empty span if the block is too small.
   template <class T>
-  Span<T> take(size_t count) {
+  Span<T> take_uninitialised(size_t count) {
     static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kAlignment);
     const size_t offset = used_;
     used_ += round_up(count * sizeof(T), kAlignment);
     if (exhausted()) return {};
-    T* first = reinterpret_cast<T*>(free_.data() + offset);
-    std::uninitialized_value_construct_n(first, count);
-    return {first, count};
+    return {reinterpret_cast<T*>(free_.data() + offset), count};
+  }
+
+  /// Likewise, but zeroed or set to the type's defaults.
+  template <class T>
+  Span<T> take(size_t count) {
+    const Span<T> array = take_uninitialised<T>(count);
+    std::uninitialized_value_construct(array.begin(), array.end());
+    return array;
   }
 
   template <class T>
@@ -46,13 +52,12 @@ class Arena {
   /// `count` objects, each returned by `make()`, which may take arrays of its own.
   template <class Make, class T = std::invoke_result_t<Make>>
   Span<T> take_each(size_t count, Make make) {
-    static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kAlignment);
-    T* first = reinterpret_cast<T*>(take<std::byte>(count * sizeof(T)).data());
+    const Span<T> objects = take_uninitialised<T>(count);
     for (size_t i = 0; i < count; ++i) {
       const T object = make();
-      if (!exhausted()) std::construct_at(first + i, object);
+      if (!exhausted()) std::construct_at(objects.data() + i, object);
     }
-    return exhausted() ? Span<T>() : Span<T>(first, count);
+    return exhausted() ? Span<T>() : objects;
   }
 
   [[nodiscard]] bool exhausted() const { return used_ > free_.size(); }

@@ -1,5 +1,6 @@
 core_sources += files(
   'elementary.cpp',
+  'lane_fft.cpp',
   'linear.cpp',
   'prior.cpp',
   'random.cpp',

@@ -38,6 +38,8 @@ struct Prior {
   }
   static constexpr Prior fixed(double value) { return {Kind::kFixed, value, value}; }
 
+  bool operator==(const Prior&) const = default;
+
   /// The functions below need a prior that passes.
   Status validate() const;
 

@@ -32,6 +32,7 @@ struct RandomKey {
 /// work can be done in any order on any thread.
 class Random {
  public:
+  Random() = default;
   /// `item` is the particle, chunk or detector that the stream belongs to.
   Random(RandomKey key, Purpose purpose, std::uint64_t item = 0)
       : key_{key.seed, static_cast<std::uint64_t>(purpose)}, counter_{0, item, key.iteration, 0} {}
@@ -57,8 +58,8 @@ class Random {
  private:
   void refill();
 
-  std::array<std::uint64_t, 2> key_;
-  std::array<std::uint64_t, 4> counter_;
+  std::array<std::uint64_t, 2> key_{};
+  std::array<std::uint64_t, 4> counter_{};
   std::array<std::uint64_t, 4> block_{};
   size_t unused_ = 0;
 };

@@ -84,6 +84,33 @@ HWY_INLINE ComplexLanes<V> operator*(V scale, ComplexLanes<V> a) {
   return {scale * a.re, scale * a.im};
 }
 
+/// a b + c.
+template <class V>
+HWY_INLINE ComplexLanes<V> multiply_add(ComplexLanes<V> a, ComplexLanes<V> b, ComplexLanes<V> c) {
+  return {hn::NegMulAdd(a.im, b.im, hn::MulAdd(a.re, b.re, c.re)),
+          hn::MulAdd(a.im, b.re, hn::MulAdd(a.re, b.im, c.im))};
+}
+
+/// a conj(b) + c.
+template <class V>
+HWY_INLINE ComplexLanes<V> multiply_conjugate_add(ComplexLanes<V> a, ComplexLanes<V> b,
+                                                  ComplexLanes<V> c) {
+  return {hn::MulAdd(a.im, b.im, hn::MulAdd(a.re, b.re, c.re)),
+          hn::MulAdd(a.im, b.re, hn::NegMulAdd(a.re, b.im, c.im))};
+}
+
+/// |a|^2.
+template <class V>
+HWY_INLINE V norm(ComplexLanes<V> a) {
+  return hn::MulAdd(a.im, a.im, a.re * a.re);
+}
+
+/// Re(a b).
+template <class V>
+HWY_INLINE V real_product(ComplexLanes<V> a, ComplexLanes<V> b) {
+  return hn::NegMulAdd(a.im, b.im, a.re * b.re);
+}
+
 /// exp(2 pi i cycles). Whole cycles are dropped exactly, so a large phase loses nothing more.
 template <class V>
 HWY_INLINE ComplexLanes<V> phasor_lanes(V cycles) {

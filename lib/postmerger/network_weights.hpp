@@ -1,5 +1,46 @@
 #pragma once
 
+#include <cstdint>
+
+#include "lib/base/arena.hpp"
+#include "lib/base/result.hpp"
+#include "lib/detector/observation.hpp"
+#include "lib/math/fourier.hpp"
+#include "lib/math/lane_fft.hpp"
+
 namespace knell::postmerger {
-struct NetworkWeights {};
+
+/// All that the detectors say about one frequency. With Z the transform of h+ + i hx, P = Z(f) and
+/// Q = Z(-f), it adds
+///
+///   Re(data_positive P + data_negative Q)                 to (d|h), and
+///   power (|P|^2 + |Q|^2) + 2 Re(cross_power P Q)         to (h|h).
+struct BinWeights {
+  std::complex<float> data_positive;
+  std::complex<float> data_negative;
+  std::complex<float> cross_power;
+  float power = 0;
+  std::uint32_t positive_position = 0;  ///< Of P in the lane FFT's output.
+  std::uint32_t negative_position = 0;  ///< Of Q.
+};
+
+/// A network's data, noise and fixed responses, folded into weights on the bins of a lane FFT.
+struct NetworkWeights {
+  NetworkWeights(Arena& arena, const detector::Band& band);
+
+  /// The scratch that `fold` needs.
+  static size_t scratch_size(const detector::Band& band);
+
+  Status fold(Span<const detector::Observation> observations, Fourier& fourier, Arena scratch);
+
+  /// The waveform's samples, from the merger to the segment's end.
+  [[nodiscard]] size_t waveform_length() const { return band.sample_count / 2; }
+
+  detector::Band band;
+  math::LaneFftPlan fft;
+  Span<BinWeights> bins;
+  /// Kernels measure strain in this unit, which keeps their floats near 1.
+  double strain_unit = 0;
+};
+
 }  // namespace knell::postmerger

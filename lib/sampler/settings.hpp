@@ -23,6 +23,9 @@ struct Settings {
   /// Whether to make flow-preconditioned moves. A model with moves of its own may not need them.
   bool use_flow = true;
 
+  /// The most points that proposals are tuned on.
+  [[nodiscard]] size_t training_points() const { return std::max<size_t>(4096, 8 * particles); }
+
   Status validate() const {
     const bool valid = particles >= kMinParticles && particles <= kMaxParticles &&
                        effective_draws > 0 && effective_draws <= kMaxEffectiveDraws &&

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "lib/postmerger/likelihood.hpp"
+#include "lib/sampler/sampler.hpp"
+
+namespace knell::inference {
+
+/// A whole post-merger analysis: the likelihood and the model's moves, joined to the sampler.
+/// There are five priors for each oscillator, in the order of postmerger::Field.
+class PostmergerFit {
+ public:
+  static sampler::Settings default_settings(Span<const Prior> priors);
+
+  static size_t workspace_size(const postmerger::Likelihood& likelihood, Span<const Prior> priors,
+                               const sampler::Settings& settings, size_t worker_count);
+
+  /// The likelihood's block and `arena`'s must outlive the result.
+  static Result<PostmergerFit> create(const postmerger::Likelihood& likelihood,
+                                      Span<const Prior> priors, const sampler::Settings& settings,
+                                      size_t worker_count, Arena& arena);
+
+  /// Takes some tens of milliseconds. Repeat it until the phase is kFinished.
+  Result<sampler::Progress> step(Executor& executor);
+
+  sampler::Sampler& sampler() { return sampler_; }
+  [[nodiscard]] const sampler::Sampler& sampler() const { return sampler_; }
+
+  /// Writes `Summary::draw_count` draws of equal weight, with what is derived from each.
+  Status draws(Rows<double> values, Span<double> log_likelihood, Span<double> log_prior,
+               Span<double> spectral_peak_hz, Executor& executor) const;
+
+ private:
+  struct Parts;
+
+  PostmergerFit(const postmerger::Likelihood& likelihood, const sampler::Sampler& sampler,
+                const Parts& parts);
+
+  postmerger::Likelihood likelihood_;
+  sampler::Sampler sampler_;
+  Span<const Prior> priors_;
+  Span<double> log_likelihoods_;
+  Span<std::byte> likelihood_scratch_;
+};
+
+}  // namespace knell::inference

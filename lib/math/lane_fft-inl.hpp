@@ -1,0 +1,127 @@
+// A decimation-in-frequency FFT of one series in each SIMD lane. Lanes never meet, so it needs no
+// shuffles and its bits do not depend on the vector width.
+
+#if defined(KNELL_MATH_LANE_FFT_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef KNELL_MATH_LANE_FFT_INL
+#undef KNELL_MATH_LANE_FFT_INL
+#else
+#define KNELL_MATH_LANE_FFT_INL
+#endif
+
+#include "lib/math/lane_fft.hpp"
+#include "lib/math/simd-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace knell::HWY_NAMESPACE {
+
+using ComplexFloats = ComplexLanes<Floats>;
+
+HWY_INLINE ComplexFloats splat(const std::complex<float>& value) {
+  return {splat(value.real()), splat(value.imag())};
+}
+
+/// A view of a complex series in each lane: for each sample, a vector of real parts and then one
+/// of imaginary parts.
+class LaneSeries {
+ public:
+  explicit LaneSeries(float* data) : data_(data) {}
+
+  HWY_INLINE ComplexFloats operator[](size_t n) const {
+    return {load(data_ + 2 * n * kFloatLanes), load(data_ + (2 * n + 1) * kFloatLanes)};
+  }
+  HWY_INLINE void set(size_t n, ComplexFloats value) const {
+    store(value.re, data_ + 2 * n * kFloatLanes);
+    store(value.im, data_ + (2 * n + 1) * kFloatLanes);
+  }
+  [[nodiscard]] HWY_INLINE LaneSeries from(size_t first) const {
+    return LaneSeries(data_ + 2 * first * kFloatLanes);
+  }
+
+ private:
+  float* data_;
+};
+
+namespace fft {
+
+struct Four {
+  ComplexFloats a, b, c, d;
+};
+
+HWY_INLINE Four load_four(LaneSeries x, size_t spacing) {
+  return {x[0], x[spacing], x[2 * spacing], x[3 * spacing]};
+}
+
+HWY_INLINE void store_four(const Four& values, LaneSeries x, size_t spacing) {
+  x.set(0, values.a);
+  x.set(spacing, values.b);
+  x.set(2 * spacing, values.c);
+  x.set(3 * spacing, values.d);
+}
+
+/// The transform of four points.
+HWY_INLINE Four butterfly(const Four& x) {
+  const ComplexFloats even_sum = x.a + x.c;
+  const ComplexFloats even_difference = x.a - x.c;
+  const ComplexFloats odd_sum = x.b + x.d;
+  const ComplexFloats odd_difference_over_i = {x.b.im - x.d.im, x.d.re - x.b.re};
+  return {even_sum + odd_sum, even_difference + odd_difference_over_i, even_sum - odd_sum,
+          even_difference - odd_difference_over_i};
+}
+
+/// Multiplies the m-th value by twiddles[m k].
+HWY_INLINE Four twiddled(const Four& x, const std::complex<float>* twiddles, size_t k) {
+  return {x.a, x.b * splat(twiddles[k]), x.c * splat(twiddles[2 * k]),
+          x.d * splat(twiddles[3 * k])};
+}
+
+/// Transforms `size` points in place, depth first so that the work stays in the nearest cache.
+/// Every `stride`-th twiddle is a power of this size's root of unity.
+inline void transform(LaneSeries x, size_t size, const std::complex<float>* twiddles,
+                      size_t stride) {
+  const size_t quarter = size / 4;
+  store_four(butterfly(load_four(x, quarter)), x, quarter);
+  for (size_t n = 1; n < quarter; ++n) {
+    const Four values = butterfly(load_four(x.from(n), quarter));
+    store_four(twiddled(values, twiddles, n * stride), x.from(n), quarter);
+  }
+  for (size_t first = 0; first < size; first += quarter) {
+    const LaneSeries part = x.from(first);
+    if (quarter > 4) {
+      transform(part, quarter, twiddles, 4 * stride);
+    } else if (quarter == 4) {
+      store_four(butterfly(load_four(part, 1)), part, 1);
+    } else if (quarter == 2) {
+      const ComplexFloats sum = part[0] + part[1];
+      part.set(1, part[0] - part[1]);
+      part.set(0, sum);
+    }
+  }
+}
+
+}  // namespace fft
+
+/// Transforms a series whose second half counts as zero, whatever it holds. Bin k ends up at
+/// `plan.positions[k]`.
+inline void transform_zero_padded(const math::LaneFftPlan& plan, LaneSeries x) {
+  const std::complex<float>* twiddles = plan.twiddles.data();
+  const size_t half = plan.size() / 2;
+  const size_t eighth = plan.size() / 8;
+  // The even bins are the transform of x[n], and the odd bins that of x[n] twiddles[n]. The first
+  // pass of both is made in one sweep.
+  for (size_t n = 0; n < eighth; ++n) {
+    const fft::Four even = fft::load_four(x.from(n), eighth);
+    fft::store_four(fft::twiddled(fft::butterfly(even), twiddles, 2 * n), x.from(n), eighth);
+    const fft::Four odd = {even.a * splat(twiddles[n]), even.b * splat(twiddles[n + eighth]),
+                           even.c * splat(twiddles[n + 2 * eighth]),
+                           even.d * splat(twiddles[n + 3 * eighth])};
+    fft::store_four(fft::twiddled(fft::butterfly(odd), twiddles, 2 * n), x.from(half + n), eighth);
+  }
+  for (size_t first = 0; first < plan.size(); first += eighth) {
+    fft::transform(x.from(first), eighth, twiddles, 8);
+  }
+}
+
+}  // namespace knell::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,47 @@
+#include "lib/math/lane_fft.hpp"
+
+#include "lib/math/elementary.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "lib/math/lane_fft.cpp"
+#include <hwy/foreach_target.h>
+
+#include "lib/math/simd-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace knell::HWY_NAMESPACE {
+namespace {
+
+static_assert(kFloatLanes <= math::kMaxLanes);
+size_t float_lanes() { return kFloatLanes; }
+
+}  // namespace
+}  // namespace knell::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace knell {
+
+HWY_EXPORT(float_lanes);
+
+size_t math::lane_count() { return HWY_DYNAMIC_DISPATCH(float_lanes)(); }
+
+void math::LaneFftPlan::initialise() {
+  for (size_t k = 0; k < size(); ++k) {
+    twiddles[k] = phasor(-static_cast<double>(k) / static_cast<double>(size()));
+
+    // Each pass sorts the bins by their lowest remaining digit: radix 2 first, then 4 if it can.
+    size_t digits = k;
+    size_t position = 0;
+    size_t radix = 2;
+    for (size_t block = size(); block > 1; radix = std::min<size_t>(4, block)) {
+      block /= radix;
+      position += digits % radix * block;
+      digits /= radix;
+    }
+    positions[k] = static_cast<std::uint32_t>(position);
+  }
+}
+
+}  // namespace knell
+#endif

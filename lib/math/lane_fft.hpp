@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+#include "lib/base/arena.hpp"
+
+namespace knell::math {
+
+/// The most floats in a vector of any target. Scratch for lane-batched kernels is sized for it.
+inline constexpr size_t kMaxLanes = 16;
+
+/// The floats in a vector of the target in use: how many points a lane-batched kernel takes.
+size_t lane_count();
+
+/// The tables of an FFT that transforms one series in each SIMD lane (see lane_fft-inl.hpp).
+struct LaneFftPlan {
+  /// `size` is a power of two, 32 or more.
+  LaneFftPlan(Arena& arena, size_t size)
+      : twiddles(arena.take<std::complex<float>>(size)),
+        positions(arena.take<std::uint32_t>(size)) {}
+
+  void initialise();
+
+  [[nodiscard]] size_t size() const { return twiddles.size(); }
+
+  Span<std::complex<float>> twiddles;  ///< exp(-2 pi i k / size)
+  Span<std::uint32_t> positions;       ///< Where the transform leaves bin k.
+};
+
+}  // namespace knell::math

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "lib/math/prior.hpp"
+#include "lib/math/random.hpp"
+
+namespace knell::postmerger {
+
+/// Metropolis moves that exchange two oscillators' parameters, for at most kMaxLanes points in
+/// normal coordinates with a stream for each. The waveform stays, so only the priors decide.
+void swap_labels(Span<const Prior> priors, Rows<double> points, Span<Random> streams);
+
+}  // namespace knell::postmerger

@@ -1,0 +1,107 @@
+#include "lib/postmerger/network_weights.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "lib/math/elementary.hpp"
+
+namespace knell::postmerger {
+namespace {
+
+/// The oscillator kernel fills this many samples at a time.
+constexpr size_t kMinFftSize = 256;
+
+size_t fft_size(const detector::Band& band) {
+  return std::max(kMinFftSize, std::bit_ceil(band.sample_count));
+}
+
+/// Whether the lane FFT's bins are the segment's own.
+bool is_native(const detector::Band& band) { return fft_size(band) == band.sample_count; }
+
+/// Weights on every bin of a transform, with -f stored at size - k.
+struct SignedWeights {
+  Span<Complex> data, power, cross_power, lags;
+
+  SignedWeights(Arena& arena, size_t size)
+      : data(arena.take<Complex>(size)),
+        power(arena.take<Complex>(size)),
+        cross_power(arena.take<Complex>(size)),
+        lags(arena.take<Complex>(size)) {}
+};
+
+/// The detector sees h(f) = dt exp(-2 pi i f t_arrival) (g P + conj(g Q)), g = (F+ - i Fx) / 2.
+void add_detector(const detector::Band& band, const detector::Observation& observation,
+                  const SignedWeights& weights) {
+  const detector::Response& response = observation.response;
+  const Complex gain = Complex(response.f_plus, -response.f_cross) / (2 * band.sample_rate_hz);
+  for (size_t i = 0; i < band.bin_count(); ++i) {
+    const size_t positive = band.first_bin + i;
+    const size_t negative = band.sample_count - positive;
+    const double weight = 4 / (band.duration_s() * observation.psd_per_hz[i]);
+    const Complex delay = math::phasor(-band.frequency_hz(i) * response.arrival_s);
+    const Complex filter = weight * std::conj(observation.strain_per_hz[i]) * delay;
+    weights.data[positive] += filter * gain;
+    weights.data[negative] += std::conj(filter) * gain;
+    for (const size_t k : {positive, negative}) {
+      weights.power[k] += weight * std::norm(gain);
+      weights.cross_power[k] += weight * gain * gain;
+    }
+  }
+}
+
+/// Moves weights from the segment's bins to the lane FFT's. In the time domain they act on lags
+/// shorter than the waveform alone, so any longer transform with the same lags is exact.
+void regrid(Span<Complex> weights, size_t sample_count, Span<Complex> lags, Fourier& fourier) {
+  fourier.forward(weights.first(sample_count), lags.first(sample_count));
+  const size_t reach = sample_count / 2;
+  std::copy_backward(lags.begin() + sample_count - reach + 1, lags.begin() + sample_count,
+                     lags.end());
+  std::fill(lags.begin() + reach, lags.end() - reach + 1, Complex());
+  fourier.backward(lags, weights);
+  for (Complex& weight : weights) weight /= static_cast<double>(weights.size());
+}
+
+}  // namespace
+
+NetworkWeights::NetworkWeights(Arena& arena, const detector::Band& band)
+    : band(band),
+      fft(arena, fft_size(band)),
+      bins(arena.take<BinWeights>(is_native(band) ? band.bin_count() : fft_size(band) / 2 + 1)) {}
+
+size_t NetworkWeights::scratch_size(const detector::Band& band) {
+  return Arena::measure([&](Arena& arena) { return SignedWeights(arena, fft_size(band)); });
+}
+
+Status NetworkWeights::fold(Span<const detector::Observation> observations, Fourier& fourier,
+                            Arena scratch) {
+  const SignedWeights weights(scratch, fft.size());
+  if (scratch.exhausted()) return Error::kWorkspaceTooSmall;
+  for (const auto& observation : observations) add_detector(band, observation, weights);
+
+  double total_power = 0;
+  for (const Complex& power : weights.power) total_power += power.real();
+  if (!(total_power > 0) || !std::isfinite(total_power)) return Error::kInvalidArgument;
+  strain_unit = 1 / std::sqrt(total_power);
+
+  if (!is_native(band)) {
+    for (const Span<Complex> array : {weights.data, weights.power, weights.cross_power}) {
+      regrid(array, band.sample_count, weights.lags, fourier);
+    }
+  }
+  fft.initialise();
+  for (size_t i = 0; i < bins.size(); ++i) {
+    const size_t positive = is_native(band) ? band.first_bin + i : i;
+    const size_t negative = (fft.size() - positive) % fft.size();
+    // At 0 and at the Nyquist frequency, P and Q are one bin, which must count once.
+    const double share = positive == negative ? 0.5 : 1;
+    bins[i].data_positive = share * strain_unit * weights.data[positive];
+    bins[i].data_negative = share * strain_unit * weights.data[negative];
+    bins[i].cross_power = share / total_power * weights.cross_power[positive];
+    bins[i].power = static_cast<float>(share / total_power * weights.power[positive].real());
+    bins[i].positive_position = fft.positions[positive];
+    bins[i].negative_position = fft.positions[negative];
+  }
+  return Ok{};
+}
+
+}  // namespace knell::postmerger

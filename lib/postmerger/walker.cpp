@@ -1,0 +1,235 @@
+#include "lib/postmerger/walker.hpp"
+
+#include <cmath>
+
+namespace knell::postmerger {
+namespace {
+
+constexpr size_t kMaxCollapsedCount = kMaxOscillators * kCollapsedCount;
+
+/// Local steps have sizes between this and 1, since a mixture's component may be far wider than
+/// the conditional that is being sampled.
+constexpr double kSmallestStep = 0.15;
+
+Span<double> gather(Rows<const double> rows, size_t column, PerLane<double>& lanes) {
+  for (size_t lane = 0; lane < rows.count(); ++lane) lanes[lane] = rows[lane][column];
+  return {lanes.data(), rows.count()};
+}
+
+Complex amplitude_of(const AmplitudeDraw& draw, size_t oscillator, size_t lane) {
+  return {draw.amplitudes[2 * oscillator][lane], draw.amplitudes[2 * oscillator + 1][lane]};
+}
+
+}  // namespace
+
+void CollapsedModel::collapse(Rows<const double> points, Span<Random> streams,
+                              Rows<double> collapsed) const {
+  PerLane<double> amplitudes{};
+  PerLane<double> scales{};
+  for (size_t j = 0; j < oscillator_count(); ++j) {
+    const Span<double> log10_amplitudes =
+        gather(points, j * kFieldCount + kLog10Amplitude, amplitudes);
+    prior(j, kLog10Amplitude).from_normal(log10_amplitudes);
+    for (size_t i = 0; i < points.count(); ++i) scales[i] = streams[i].uniform();
+    amplitude_priors[j].draw_scale_coordinates(log10_amplitudes, {scales.data(), points.count()});
+    for (size_t i = 0; i < points.count(); ++i) {
+      const Span<double> own = collapsed[i].subspan(j * kCollapsedCount);
+      for (size_t k = 0; k < kShapeFields.size(); ++k) {
+        own[k] = points[i][j * kFieldCount + kShapeFields[k]];
+      }
+      own[kScaleCoordinate] = scales[i];
+    }
+  }
+}
+
+void Walker::load(const CollapsedModel& model, Rows<const double> points, Span<Random> streams,
+                  double inverse_temperature) {
+  model_ = &model;
+  streams_ = streams;
+  inverse_temperature_ = inverse_temperature;
+  moved_.fill(false);
+  model.collapse(points, streams, coordinates(current_));
+  project_all(current_);
+  draw_amplitudes(current_.linear, 2 * oscillator_count(), current_.widths, inverse_temperature,
+                  normals_, current_.draw);
+
+  // Only that draw's marginal is wanted: the particles keep the amplitudes that they came with.
+  for (size_t j = 0; j < oscillator_count(); ++j) {
+    PerLane<double> lanes{};
+    const Span<double> values = gather(points, j * kFieldCount + kPhase, lanes);
+    model.prior(j, kPhase).from_normal(values);
+    for (double& value : values) value /= math::kTwoPi;
+    PerLane<double>& real = current_.draw.amplitudes[2 * j];
+    PerLane<double>& imaginary = current_.draw.amplitudes[2 * j + 1];
+    math::phasor(values, absl::MakeSpan(real), absl::MakeSpan(imaginary));
+    gather(points, j * kFieldCount + kLog10Amplitude, lanes);
+    model.prior(j, kLog10Amplitude).from_normal(values);
+    for (double& value : values) value *= math::kLn10;
+    math::exp(values, values);
+    for (size_t lane = 0; lane < count(); ++lane) {
+      real[lane] *= values[lane] / model.weights.strain_unit;
+      imaginary[lane] *= values[lane] / model.weights.strain_unit;
+    }
+  }
+  compute_log_target(current_);
+}
+
+void Walker::project(State& state, size_t oscillator, size_t partner_end) {
+  const size_t first = oscillator * kCollapsedCount;
+  OscillatorLanes unit{};
+  unit[kLog10Amplitude].fill(math::log10(model_->weights.strain_unit));
+  for (size_t k = 0; k < kShapeFields.size(); ++k) {
+    const Field field = kShapeFields[k];
+    model_->prior(oscillator, field)
+        .from_normal(gather(coordinates(state), first + k, unit[field]));
+  }
+  project_oscillator(model_->weights, unit, oscillator, partner_end, cache_, scratch_,
+                     state.linear);
+
+  PerLane<double>& widths = state.widths[2 * oscillator];
+  model_->amplitude_priors[oscillator].to_widths(
+      gather(coordinates(state), first + kScaleCoordinate, widths));
+  state.widths[2 * oscillator + 1] = widths;
+}
+
+void Walker::project_all(State& state) {
+  PerLane<float> every_lane{};
+  every_lane.fill(1);
+  for (size_t j = 0; j < oscillator_count(); ++j) {
+    project(state, j, j);
+    // A proposal's last spectrum is no later oscillator's partner.
+    if (&state == &proposed_ && j + 1 == oscillator_count()) break;
+    keep_spectrum(model_->weights, every_lane, scratch_, cache_.spectra[j]);
+  }
+}
+
+void Walker::compute_log_target(State& state) const {
+  for (size_t lane = 0; lane < count(); ++lane) {
+    double total = state.draw.log_marginal[lane];
+    for (size_t j = 0; j < oscillator_count(); ++j) {
+      total += model_->amplitude_priors[j].log_factor(amplitude_of(state.draw, j, lane));
+      for (const double z :
+           coordinates(state)[lane].subspan(j * kCollapsedCount, kScaleCoordinate)) {
+        total -= z * z / 2 + math::kLogSqrtTwoPi;
+      }
+    }
+    state.log_target[lane] = total;
+  }
+}
+
+// Leaves ln q of the current and of the proposed coordinates in the weights.
+void Walker::propose(size_t first_coordinate, size_t dimension,
+                     const sampler::GaussianMixture& mixture, Reach reach) {
+  proposed_ = current_;
+  std::array<double, math::kMaxLanes * kMaxCollapsedCount> storage;
+  const Rows<double> block(storage.data(), count(), dimension);
+  PerLane<double> uniforms{};
+  PerLane<std::uint32_t> components{};
+  for (size_t lane = 0; lane < count(); ++lane) {
+    copy(coordinates(current_)[lane].subspan(first_coordinate, dimension), block[lane]);
+    uniforms[lane] = streams_[lane].uniform();
+  }
+  mixture.evaluate(block, absl::MakeSpan(current_log_weight_), uniforms,
+                   absl::MakeSpan(components));
+
+  const size_t quadratures = 2 * oscillator_count();
+  for (size_t lane = 0; lane < count(); ++lane) {
+    std::array<double, kMaxQuadratures + kMaxCollapsedCount> noise;
+    streams_[lane].fill_normal({noise.data(), quadratures + dimension});
+    for (size_t a = 0; a < quadratures; ++a) normals_[a][lane] = noise[a];
+    const Span<double> step_noise(&noise[quadratures], dimension);
+    if (reach == Reach::kJump) {
+      mixture.step(mixture.pick(uniforms[lane]), 1, step_noise, block[lane]);
+    } else {
+      const double size = kSmallestStep + (1 - kSmallestStep) * streams_[lane].uniform();
+      mixture.step(components[lane], size, step_noise, block[lane]);
+    }
+    copy(block[lane], coordinates(proposed_)[lane].subspan(first_coordinate));
+  }
+  mixture.evaluate(block, absl::MakeSpan(proposed_log_weight_));
+}
+
+PerLane<float> Walker::accept() {
+  draw_amplitudes(proposed_.linear, 2 * oscillator_count(), proposed_.widths, inverse_temperature_,
+                  normals_, proposed_.draw);
+  compute_log_target(proposed_);
+  PerLane<double> thresholds{};
+  for (size_t lane = 0; lane < count(); ++lane) thresholds[lane] = streams_[lane].uniform();
+  math::log({thresholds.data(), count()}, absl::MakeSpan(thresholds));
+
+  PerLane<float> accepted{};
+  for (size_t lane = 0; lane < count(); ++lane) {
+    double& current = current_log_weight_[lane];
+    double& proposed = proposed_log_weight_[lane];
+    current = current_.log_target[lane] - current;
+    proposed = proposed_.log_target[lane] - proposed;
+    // These moves neither enter nor leave a state whose weight they cannot compute.
+    if (!std::isfinite(current)) current = math::kInfinity;
+    if (!std::isfinite(proposed)) proposed = -math::kInfinity;
+    if (thresholds[lane] < proposed - current) {
+      accepted[lane] = 1;
+      adopt(lane);
+    }
+  }
+  return accepted;
+}
+
+void Walker::adopt(size_t lane) {
+  moved_[lane] = true;
+  copy(coordinates(proposed_)[lane], coordinates(current_)[lane]);
+  current_.log_target[lane] = proposed_.log_target[lane];
+  current_.draw.log_likelihood[lane] = proposed_.draw.log_likelihood[lane];
+  for (size_t a = 0; a < 2 * oscillator_count(); ++a) {
+    current_.widths[a][lane] = proposed_.widths[a][lane];
+    current_.draw.amplitudes[a][lane] = proposed_.draw.amplitudes[a][lane];
+    current_.linear.overlaps[a][lane] = proposed_.linear.overlaps[a][lane];
+    for (size_t b = 0; b <= a; ++b) {
+      current_.linear.gram[a][b][lane] = proposed_.linear.gram[a][b][lane];
+    }
+  }
+}
+
+void Walker::update_one(size_t oscillator, const sampler::GaussianMixture& mixture, Reach reach) {
+  propose(oscillator * kCollapsedCount, kCollapsedCount, mixture, reach);
+  project(proposed_, oscillator, oscillator_count());
+  keep_spectrum(model_->weights, accept(), scratch_, cache_.spectra[oscillator]);
+}
+
+void Walker::update_all(const sampler::GaussianMixture& mixture, Reach reach) {
+  propose(0, oscillator_count() * kCollapsedCount, mixture, reach);
+  project_all(proposed_);
+  accept();
+}
+
+void Walker::report(sampler::Jumps jumps) const {
+  std::copy_n(current_log_weight_.begin(), count(), jumps.current_log_weights.begin());
+  std::copy_n(proposed_log_weight_.begin(), count(), jumps.proposed_log_weights.begin());
+}
+
+void Walker::store(sampler::Particles particles) const {
+  const Rows<const double> collapsed(current_.coordinates.data(), count(),
+                                     oscillator_count() * kCollapsedCount);
+  for (size_t j = 0; j < oscillator_count(); ++j) {
+    PerLane<double> amplitudes{};
+    PerLane<double> phases{};
+    for (size_t lane = 0; lane < count(); ++lane) {
+      const Complex c = amplitude_of(current_.draw, j, lane);
+      amplitudes[lane] = model_->amplitude_priors[j].log10_amplitude(c);
+      phases[lane] = model_->amplitude_priors[j].phase(c);
+    }
+    model_->prior(j, kLog10Amplitude).to_normal({amplitudes.data(), count()});
+    model_->prior(j, kPhase).to_normal({phases.data(), count()});
+    for (size_t lane = 0; lane < count(); ++lane) {
+      if (!moved_[lane]) continue;
+      const Span<double> own = particles.points[lane].subspan(j * kFieldCount);
+      own[kLog10Amplitude] = amplitudes[lane];
+      own[kPhase] = phases[lane];
+      for (size_t k = 0; k < kShapeFields.size(); ++k) {
+        own[kShapeFields[k]] = collapsed[lane][j * kCollapsedCount + k];
+      }
+      particles.log_likelihoods[lane] = current_.draw.log_likelihood[lane];
+    }
+  }
+}
+
+}  // namespace knell::postmerger

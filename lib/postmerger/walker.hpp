@@ -1,0 +1,93 @@
+#pragma once
+
+#include "lib/postmerger/amplitude_prior.hpp"
+#include "lib/postmerger/linear_model.hpp"
+#include "lib/sampler/gaussian_mixture.hpp"
+#include "lib/sampler/model_moves.hpp"
+
+namespace knell::postmerger {
+
+/// With its amplitude integrated out, an oscillator has four *collapsed coordinates*: the normal
+/// coordinates of these fields, and then its scale coordinate (see AmplitudePrior).
+inline constexpr std::array kShapeFields = {kLog10DampingTime, kFrequency, kDrift};
+inline constexpr size_t kScaleCoordinate = kShapeFields.size();
+inline constexpr size_t kCollapsedCount = kShapeFields.size() + 1;
+
+/// What all walkers share.
+struct CollapsedModel {
+  NetworkWeights weights;
+  Span<const Prior> priors;
+  std::array<AmplitudePrior, kMaxOscillators> amplitude_priors;
+
+  [[nodiscard]] size_t oscillator_count() const { return priors.size() / kFieldCount; }
+  [[nodiscard]] const Prior& prior(size_t oscillator, Field field) const {
+    return priors[oscillator * kFieldCount + field];
+  }
+
+  /// Writes the collapsed coordinates of at most kMaxLanes points, with a stream for each.
+  void collapse(Rows<const double> points, Span<Random> streams, Rows<double> collapsed) const;
+};
+
+/// One worker's Metropolis updates, on one particle in each SIMD lane. An update proposes new
+/// collapsed coordinates, accepts them on the marginal likelihood, and redraws all amplitudes.
+class Walker {
+ public:
+  /// A step within the mixture's component at the particle, or an independent draw.
+  enum class Reach { kLocal, kJump };
+
+  Walker(Arena& arena, const NetworkWeights& weights, size_t oscillator_count)
+      : scratch_(arena, weights), cache_(arena, weights, oscillator_count) {}
+
+  /// Takes up at most `math::lane_count()` particles, with a stream for each.
+  void load(const CollapsedModel& model, Rows<const double> points, Span<Random> streams,
+            double inverse_temperature);
+
+  /// Moves one oscillator, reusing the others' spectra.
+  void update_one(size_t oscillator, const sampler::GaussianMixture& mixture, Reach reach);
+
+  /// Moves all together. This spoils the cached spectra, so no `update_one` may follow.
+  void update_all(const sampler::GaussianMixture& mixture, Reach reach);
+
+  /// The weights of the last update, which must have been a jump of all oscillators.
+  void report(sampler::Jumps jumps) const;
+
+  void store(sampler::Particles particles) const;
+
+ private:
+  struct State {
+    std::array<double, math::kMaxLanes * kMaxOscillators * kCollapsedCount> coordinates;
+    QuadratureLanes widths;
+    LinearModel linear;
+    AmplitudeDraw draw;
+    PerLane<double> log_target;  ///< Of the collapsed coordinates, for the draw.
+  };
+
+  [[nodiscard]] size_t count() const { return streams_.size(); }
+  [[nodiscard]] size_t oscillator_count() const { return model_->oscillator_count(); }
+  [[nodiscard]] Rows<double> coordinates(State& state) const {
+    return {state.coordinates.data(), count(), oscillator_count() * kCollapsedCount};
+  }
+
+  void propose(size_t first_coordinate, size_t dimension, const sampler::GaussianMixture& mixture,
+               Reach reach);
+  void project(State& state, size_t oscillator, size_t partner_end);
+  void project_all(State& state);
+  void compute_log_target(State& state) const;
+  /// Returns 1 in the lanes that accept.
+  PerLane<float> accept();
+  void adopt(size_t lane);
+
+  LaneScratch scratch_;
+  SpectrumCache cache_;
+  const CollapsedModel* model_ = nullptr;
+  Span<Random> streams_;
+  double inverse_temperature_ = 0;
+  State current_{};
+  State proposed_{};
+  QuadratureLanes normals_{};
+  PerLane<double> current_log_weight_{};
+  PerLane<double> proposed_log_weight_{};
+  PerLane<bool> moved_{};
+};
+
+}  // namespace knell::postmerger

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "lib/sampler/trace.hpp"
+
+namespace knell::sampler {
+
+/// The columns of a trace of independent proposals (see Jumps).
+enum JumpColumn : size_t { kCurrentLogWeight, kProposedLogWeight, kJumpColumnCount };
+
+struct Evidence {
+  double log_value = 0;
+  double log_error = 0;
+  double jump_acceptance = 0;
+};
+
+/// The optimal bridge estimate (Meng and Wong 1996) from chains at the posterior and their
+/// independent proposals. With w = prior L / q, Z solves
+///
+///   sum over proposals of w / (w + Z) = sum over chain states of Z / (w + Z).
+///
+/// Every term lies between 0 and 1, so where q has too light a tail the error stays finite and
+/// honest, which plain importance sampling's does not. It comes from the scatter between chains.
+/// `scratch` holds as many values as the trace.
+Evidence bridge_evidence(const Trace& jumps, double log_guess, Span<double> scratch);
+
+}  // namespace knell::sampler

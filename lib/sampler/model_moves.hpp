@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+
+#include "lib/base/executor.hpp"
+#include "lib/base/state.hpp"
+#include "lib/math/random.hpp"
+
+namespace knell::sampler {
+
+/// Points in normal coordinates (see Prior), each with its log-likelihood.
+struct Particles {
+  Rows<double> points;
+  Span<double> log_likelihoods;
+};
+
+/// The outcome of one independent proposal for each particle: ln(prior L^beta / q) at the particle
+/// and at its proposal, where q is the normalised proposal density. These give the evidence.
+struct Jumps {
+  Span<double> current_log_weights;
+  Span<double> proposed_log_weights;
+};
+
+/// Markov moves that use a model's structure, and evaluate its likelihood themselves.
+class ModelMoves {
+ public:
+  /// Tunes the moves to weighted points of the distribution that they will sample next.
+  virtual void adapt(Rows<const double> points, Span<const double> weights, RandomKey key,
+                     Executor& executor) = 0;
+
+  /// Moves each particle so that prior L^beta stays invariant, with at least one independent
+  /// proposal. Returns the number of likelihood calls.
+  virtual std::uint64_t move(Particles particles, double inverse_temperature, RandomKey key,
+                             Jumps jumps, Executor& executor) = 0;
+
+  virtual void visit_state(StateVisitor visit) = 0;
+
+ protected:
+  ~ModelMoves() = default;
+};
+
+}  // namespace knell::sampler
