@@ -1,6 +1,7 @@
 # The shell's code is built as static libraries, which the tests link, and then wrapped in shared
 # libraries that export the C API alone.
 capi_sources = files(
+  'kiss_fourier.cpp',
 )
 capi_dependencies = [core, dependency('threads'), dependency('absl_strings')]
 

@@ -1,2 +1,10 @@
 core_sources += files(
+  'antenna.cpp',
+  'band.cpp',
+  'conditioning.cpp',
+  'gps_time.cpp',
+  'high_pass.cpp',
+  'network.cpp',
+  'noise.cpp',
+  'site.cpp',
 )

@@ -4,5 +4,6 @@ core_sources += files(
   'linear.cpp',
   'prior.cpp',
   'random.cpp',
+  'spline.cpp',
   'statistics.cpp',
 )

@@ -9,5 +9,10 @@ core_sources += files(
   'projection_kernel.cpp',
   'spectral_peak_kernel.cpp',
   'walker.cpp',
+  'injection.cpp',
+  'priors.cpp',
+  'reconstruction.cpp',
+  'relations.cpp',
+  'simulation.cpp',
   'waveform.cpp',
 )

@@ -25,7 +25,8 @@ struct Reconstruction {
 
 size_t reconstruction_scratch_size(const detector::Band& band, size_t worker_count);
 
-/// From equally weighted draws (see `Field`), of which at most 500, evenly spaced, are used.
+/// From equally weighted draws (see `Field`). At most 1000, evenly spaced, are used in time and 250
+/// in frequency; fewer for segments of over 16384 samples, to bound the memory.
 Status reconstruct(const detector::Band& band, Rows<const double> draws, Fourier& fourier,
                    Executor& executor, Arena scratch, const Reconstruction& result);
 

@@ -11,6 +11,10 @@ struct Simulation {
   Span<const Complex> strain;  ///< h+ + i hx
 };
 
+/// How fast h+ + i hx turns from this sample to the next, if they are well under a turn apart. It
+/// is positive in the model's sense.
+double turning_frequency_hz(const Simulation& simulation, size_t index);
+
 /// At any merger, h+ + i hx turns faster than this.
 inline constexpr double kMinMergerFrequencyHz = 500;
 

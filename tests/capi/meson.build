@@ -1,2 +1,3 @@
 layer_tests += {'capi': files(
+  'kiss_fourier_test.cpp',
 )}

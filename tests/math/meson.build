@@ -3,5 +3,6 @@ layer_tests += {'math': files(
   'linear_test.cpp',
   'prior_test.cpp',
   'random_test.cpp',
+  'spline_test.cpp',
   'statistics_test.cpp',
 )}
