@@ -63,15 +63,13 @@ void AmplitudePrior::draw_scale_coordinates(Span<const double> log10_amplitudes,
   for (double& value : uniforms) value = -value;
   math::log(uniforms, uniforms);
   for (size_t i = 0; i < uniforms.size(); ++i) {
-    const double log10_scale = log10_amplitudes[i] - uniforms[i] / (2 * math::kLn10);
-    uniforms[i] = (log10_scale - scale_centre_) / scale_spread_;
+    uniforms[i] = scale_coordinate(log10_amplitudes[i] - uniforms[i] / (2 * math::kLn10));
   }
 }
 
 void AmplitudePrior::to_widths(Span<double> scale_coordinates) const {
   for (double& value : scale_coordinates) {
-    const double log10_scale = scale_centre_ + scale_spread_ * value - log10_unit_;
-    value = math::kLn10 * log10_scale - std::numbers::ln2 / 2;
+    value = math::kLn10 * (log10_scale(value) - log10_unit_) - std::numbers::ln2 / 2;
   }
   math::exp(scale_coordinates, scale_coordinates);
 }

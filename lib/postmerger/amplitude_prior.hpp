@@ -26,6 +26,13 @@ class AmplitudePrior {
   /// Draws it for an amplitude, from a uniform on (0, 1).
   void draw_scale_coordinates(Span<const double> log10_amplitudes, Span<double> uniforms) const;
 
+  [[nodiscard]] double log10_scale(double coordinate) const {
+    return scale_centre_ + scale_spread_ * coordinate;
+  }
+  [[nodiscard]] double scale_coordinate(double log10_scale) const {
+    return (log10_scale - scale_centre_) / scale_spread_;
+  }
+
   /// Scale coordinates become the standard deviation s / sqrt 2 of Re c and Im c, in strain units.
   void to_widths(Span<double> scale_coordinates) const;
 

@@ -1,18 +1,28 @@
 #include "lib/postmerger/moves.hpp"
 
+#include "lib/math/statistics.hpp"
 #include "lib/postmerger/label_swaps.hpp"
+#include "lib/postmerger/scouts.hpp"
 
 namespace knell::postmerger {
 namespace {
 
 using Reach = Walker::Reach;
 
-constexpr size_t kOscillatorComponents = 12;
+constexpr size_t kOscillatorComponents = 16;
 constexpr size_t kJointComponentsPerOscillator = 6;
-
-/// One oscillator's draws from the prior are the search for features that no particle has found.
-constexpr double kOscillatorPriorWeight = 0.15;
+constexpr double kOscillatorPriorWeight = 0.05;
 constexpr double kJointPriorWeight = 0.01;
+
+/// The scouts among the points that one oscillator's mixture is fitted to, and their weight.
+constexpr size_t kScoutCount = 1024;
+constexpr double kScoutShare = 0.35;
+
+/// A mode that is found late is narrow and has a high likelihood. So that its first few particles
+/// suffice to fill it, this share of the weight goes to a colder distribution, prior L^(kTilt
+/// beta).
+constexpr double kColdShare = 0.35;
+constexpr double kTilt = 1.35;
 
 /// The sweeps over the oscillators in one step, and then its moves of all together.
 constexpr std::array kSweeps = {Reach::kJump, Reach::kLocal, Reach::kJump};
@@ -30,6 +40,17 @@ class Streams {
   PerLane<Random> streams_;
   size_t count_;
 };
+
+void blend_with_colder(const sampler::TrainingSet& set, double beta, Span<double> weights) {
+  math::log(set.weights(), weights);
+  for (size_t i = 0; i < weights.size(); ++i) {
+    weights[i] += (kTilt - 1) * beta * set.log_likelihoods()[i];
+  }
+  math::normalise_log_weights(weights);
+  for (size_t i = 0; i < weights.size(); ++i) {
+    weights[i] = kColdShare * weights[i] + (1 - kColdShare) * set.weights()[i];
+  }
+}
 
 template <class Test>
 bool all_oscillators(Span<const Prior> priors, Test test) {
@@ -57,16 +78,11 @@ bool Moves::suffice_for(Span<const Prior> priors) {
 Moves::Moves(Arena& arena, const NetworkWeights& weights, size_t oscillator_count,
              const sampler::Settings& settings, size_t worker_count)
     : model_{weights, {}, {}},
-      joint_mixture_(arena, oscillator_count * kCollapsedCount,
-                     oscillator_count * kJointComponentsPerOscillator, settings.training_points()),
-      joint_points_(
-          arena.take_rows<double>(settings.training_points(), oscillator_count * kCollapsedCount)) {
-  oscillator_mixtures_ = arena.take_each(oscillator_count, [&] {
-    return sampler::GaussianMixture(arena, kCollapsedCount, kOscillatorComponents,
-                                    settings.training_points());
-  });
-  oscillator_points_ = arena.take_each(oscillator_count, [&] {
-    return arena.take_rows<double>(settings.training_points(), kCollapsedCount);
+      joint_(arena, oscillator_count * kCollapsedCount,
+             oscillator_count * kJointComponentsPerOscillator, settings.training_points()) {
+  oscillators_ = arena.take_each(oscillator_count, [&] {
+    return Proposal(arena, kCollapsedCount, kOscillatorComponents,
+                    settings.training_points() + kScoutCount);
   });
   walkers_ =
       arena.take_each(worker_count, [&] { return Walker(arena, weights, oscillator_count); });
@@ -74,31 +90,56 @@ Moves::Moves(Arena& arena, const NetworkWeights& weights, size_t oscillator_coun
 
 void Moves::initialise(Span<const Prior> priors) {
   model_.priors = priors;
-  joint_mixture_.initialise(kJointPriorWeight);
+  joint_.mixture.initialise(kJointPriorWeight);
   for (size_t j = 0; j < model_.oscillator_count(); ++j) {
     model_.amplitude_priors[j] =
         AmplitudePrior(priors.subspan(j * kFieldCount, kFieldCount), model_.weights.strain_unit);
-    oscillator_mixtures_[j].initialise(kOscillatorPriorWeight);
+    oscillators_[j].mixture.initialise(kOscillatorPriorWeight);
   }
 }
 
-void Moves::adapt(Rows<const double> points, Span<const double> weights, RandomKey key,
+sampler::Pace Moves::pace() const {
+  return {
+      .effective_generations = 1.2,
+      .mixed_correlation = 0.6,
+      .max_generation_steps = 3,
+      .burn_in_steps = 16,
+      .first_adaptation_step = 2,
+      .adaptation_growth = 1.35,
+      .steps_to_forget_training = 3,
+  };
+}
+
+void Moves::adapt(const sampler::TrainingSet& set, double inverse_temperature, RandomKey key,
                   Executor& executor) {
-  const size_t count = points.count();
+  const size_t count = set.points().count();
+  const Rows<double> points = joint_.points.slice(0, count);
   for_each_chunk(executor, count, math::kMaxLanes, [&](size_t first, size_t size, size_t) {
     Streams streams(key, Purpose::kModelAdaptation, first, size);
-    model_.collapse(points.slice(first, size), streams.span(), joint_points_.slice(first, size));
+    model_.collapse(set.points().slice(first, size), streams.span(), points.slice(first, size));
   });
+  blend_with_colder(set, inverse_temperature, joint_.weights.first(count));
   executor.run(1 + model_.oscillator_count(), [&](size_t task, size_t) {
     Random random(key, Purpose::kModelAdaptation, count + task);
-    if (task == 0) return joint_mixture_.fit(joint_points_.slice(0, count), weights, random);
-    const size_t j = task - 1;
-    const Rows<double> own = oscillator_points_[j].slice(0, count);
-    for (size_t i = 0; i < count; ++i) {
-      copy(joint_points_[i].subspan(j * kCollapsedCount, kCollapsedCount), own[i]);
+    if (task == 0) {
+      joint_.mixture.fit(points, joint_.weights.first(count), random);
+    } else {
+      fit_oscillator(task - 1, points, random);
     }
-    oscillator_mixtures_[j].fit(own, weights, random);
   });
+}
+
+void Moves::fit_oscillator(size_t oscillator, Rows<const double> points, Random& random) {
+  Proposal& own = oscillators_[oscillator];
+  const size_t count = points.count();
+  for (size_t i = 0; i < count; ++i) {
+    copy(points[i].subspan(oscillator * kCollapsedCount, kCollapsedCount), own.points[i]);
+    own.weights[i] = (1 - kScoutShare) * joint_.weights[i];
+  }
+  place_scouts(model_, oscillator, points, random, own.points.slice(count, kScoutCount));
+  fill(own.weights.subspan(count, kScoutCount), kScoutShare / kScoutCount);
+  own.mixture.fit(own.points.slice(0, count + kScoutCount), own.weights.first(count + kScoutCount),
+                  random);
 }
 
 std::uint64_t Moves::move(sampler::Particles particles, double inverse_temperature, RandomKey key,
@@ -112,9 +153,9 @@ std::uint64_t Moves::move(sampler::Particles particles, double inverse_temperatu
     Walker& walker = walkers_[worker];
     walker.load(model_, points, streams.span(), inverse_temperature);
     for (const Reach reach : kSweeps) {
-      for (size_t j = 0; j < oscillators; ++j) walker.update_one(j, oscillator_mixtures_[j], reach);
+      for (size_t j = 0; j < oscillators; ++j) walker.update_one(j, oscillators_[j].mixture, reach);
     }
-    for (const Reach reach : kJointMoves) walker.update_all(joint_mixture_, reach);
+    for (const Reach reach : kJointMoves) walker.update_all(joint_.mixture, reach);
     walker.report(
         {jumps.current_log_weights.subspan(first), jumps.proposed_log_weights.subspan(first)});
     walker.store({points, particles.log_likelihoods.subspan(first)});
@@ -127,9 +168,9 @@ void Moves::visit_state(StateVisitor visit) {
   constexpr std::array<const char*, kMaxOscillators> kNames = {
       "postmerger.mixture_1", "postmerger.mixture_2", "postmerger.mixture_3",
       "postmerger.mixture_4"};
-  visit("postmerger.joint_mixture", bytes_of(joint_mixture_.parameters()));
-  for (size_t j = 0; j < oscillator_mixtures_.size(); ++j) {
-    visit(kNames[j], bytes_of(oscillator_mixtures_[j].parameters()));
+  visit("postmerger.joint_mixture", bytes_of(joint_.mixture.parameters()));
+  for (size_t j = 0; j < oscillators_.size(); ++j) {
+    visit(kNames[j], bytes_of(oscillators_[j].mixture.parameters()));
   }
 }
 

@@ -20,18 +20,31 @@ class Moves final : public sampler::ModelMoves {
   /// `priors` must outlive this.
   void initialise(Span<const Prior> priors);
 
-  void adapt(Rows<const double> points, Span<const double> weights, RandomKey key,
+  [[nodiscard]] sampler::Pace pace() const override;
+  void adapt(const sampler::TrainingSet& set, double inverse_temperature, RandomKey key,
              Executor& executor) override;
   std::uint64_t move(sampler::Particles particles, double inverse_temperature, RandomKey key,
                      sampler::Jumps jumps, Executor& executor) override;
   void visit_state(StateVisitor visit) override;
 
  private:
+  /// A mixture, and room for the points that it is fitted to.
+  struct Proposal {
+    Proposal(Arena& arena, size_t dimension, size_t components, size_t max_points)
+        : mixture(arena, dimension, components, max_points),
+          points(arena.take_rows<double>(max_points, dimension)),
+          weights(arena.take<double>(max_points)) {}
+
+    sampler::GaussianMixture mixture;
+    Rows<double> points;
+    Span<double> weights;
+  };
+
+  void fit_oscillator(size_t oscillator, Rows<const double> points, Random& random);
+
   CollapsedModel model_;
-  sampler::GaussianMixture joint_mixture_;
-  Span<sampler::GaussianMixture> oscillator_mixtures_;
-  Rows<double> joint_points_;
-  Span<Rows<double>> oscillator_points_;
+  Proposal joint_;
+  Span<Proposal> oscillators_;
   Span<Walker> walkers_;
 };
 

@@ -9,7 +9,7 @@ constexpr size_t kMaxCollapsedCount = kMaxOscillators * kCollapsedCount;
 
 /// Local steps have sizes between this and 1, since a mixture's component may be far wider than
 /// the conditional that is being sampled.
-constexpr double kSmallestStep = 0.15;
+constexpr double kSmallestStep = 0.03;
 
 Span<double> gather(Rows<const double> rows, size_t column, PerLane<double>& lanes) {
   for (size_t lane = 0; lane < rows.count(); ++lane) lanes[lane] = rows[lane][column];
@@ -141,7 +141,8 @@ void Walker::propose(size_t first_coordinate, size_t dimension,
     if (reach == Reach::kJump) {
       mixture.step(mixture.pick(uniforms[lane]), 1, step_noise, block[lane]);
     } else {
-      const double size = kSmallestStep + (1 - kSmallestStep) * streams_[lane].uniform();
+      const double size =
+          kSmallestStep + (1 - kSmallestStep) * math::square(streams_[lane].uniform());
       mixture.step(components[lane], size, step_noise, block[lane]);
     }
     copy(block[lane], coordinates(proposed_)[lane].subspan(first_coordinate));

@@ -5,6 +5,8 @@
 #include "lib/base/executor.hpp"
 #include "lib/base/state.hpp"
 #include "lib/math/random.hpp"
+#include "lib/sampler/pace.hpp"
+#include "lib/sampler/training_set.hpp"
 
 namespace knell::sampler {
 
@@ -24,8 +26,10 @@ struct Jumps {
 /// Markov moves that use a model's structure, and evaluate its likelihood themselves.
 class ModelMoves {
  public:
-  /// Tunes the moves to weighted points of the distribution that they will sample next.
-  virtual void adapt(Rows<const double> points, Span<const double> weights, RandomKey key,
+  [[nodiscard]] virtual Pace pace() const = 0;
+
+  /// Tunes the moves to points of the distribution that they will sample next.
+  virtual void adapt(const TrainingSet& set, double inverse_temperature, RandomKey key,
                      Executor& executor) = 0;
 
   /// Moves each particle so that prior L^beta stays invariant, with at least one independent

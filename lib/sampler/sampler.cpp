@@ -15,16 +15,6 @@ constexpr double kLowestLogLikelihood = -1e300;
 constexpr std::uint64_t kMaxPriorDraws = 1 << 18;
 constexpr std::uint64_t kMinFinitePriorDraws = 8;
 
-/// The effective size that reweighting keeps, in generations.
-constexpr double kEffectiveGenerations = 2;
-
-/// A generation is moved until it is no more correlated than this with its start.
-constexpr double kMixedCorrelation = 0.5;
-
-/// After adapting, the chains still sit on points that the proposals were tuned on, which would
-/// bias the evidence. Jumps count after this many steps.
-constexpr std::uint64_t kStepsToForgetTraining = 2;
-constexpr std::uint64_t kFirstAdaptationStep = 8;
 constexpr size_t kMinSnapshots = 6;
 constexpr size_t kJumpSnapshots = 64;
 
@@ -35,6 +25,18 @@ constexpr double kMaxEvidenceError = 0.15;
 /// Annealing estimates Z almost without bias, so by Markov's inequality it seldom exceeds the
 /// truth by this much in ln Z.
 constexpr double kMaxEvidenceExcess = 3;
+
+Pace flow_pace(size_t dimension) {
+  return {
+      .effective_generations = 2,
+      .mixed_correlation = 0.5,
+      .max_generation_steps = 8 + 4 * dimension,
+      .burn_in_steps = 2,
+      .first_adaptation_step = 8,
+      .adaptation_growth = 2,
+      .steps_to_forget_training = 2,
+  };
+}
 
 size_t snapshot_capacity(const Settings& settings) {
   const size_t needed = divide_rounding_up(4 * settings.effective_draws, settings.particles);
@@ -85,6 +87,7 @@ Result<Sampler> Sampler::create(Span<const Prior> priors, const Settings& settin
   if (arena.exhausted()) return Error::kWorkspaceTooSmall;
   copy(priors, sampler.priors_);
   sampler.model_moves_ = moves;
+  sampler.pace_ = moves != nullptr ? moves->pace() : flow_pace(priors.size());
   if (sampler.flow_moves_) sampler.flow_moves_->initialise(priors, settings.seed);
   sampler.draw_from_prior();
   return sampler;
@@ -168,13 +171,14 @@ Status Sampler::collect_prior_draws(Executor& executor) {
 void Sampler::start_generation(Executor& executor) {
   history_.add(particles_, state().temperature);
   const double generations =
-      std::min(kEffectiveGenerations, 0.6 * static_cast<double>(history_.generations()));
+      std::min(pace_.effective_generations, 0.6 * static_cast<double>(history_.generations()));
   state().temperature = history_.reweight(generations * static_cast<double>(settings_.particles));
   if (state().first_beta == 0) state().first_beta = state().temperature.beta;
   state().phase = state().temperature.beta < 1 ? Phase::kAnnealing : Phase::kPosterior;
-  state().next_adaptation_step = kFirstAdaptationStep;
+  state().next_adaptation_step = pace_.first_adaptation_step;
 
-  training_set_.select_weighted(history_.points(), history_.weights(), key());
+  training_set_.select_weighted(history_.points(), history_.log_likelihoods(), history_.weights(),
+                                key());
   adapt_moves(executor);
 
   resample(history_.weights(), Random(key(), Purpose::kResampling).uniform(), picks_);
@@ -189,7 +193,7 @@ void Sampler::start_generation(Executor& executor) {
 void Sampler::adapt_moves(Executor& executor) {
   if (flow_moves_) flow_moves_->adapt(training_set_, key(), executor);
   if (model_moves_ != nullptr) {
-    model_moves_->adapt(training_set_.points(), training_set_.weights(), key(), executor);
+    model_moves_->adapt(training_set_, state().temperature.beta, key(), executor);
   }
   state().steps_since_adaptation = 0;
 }
@@ -207,7 +211,7 @@ void Sampler::move_particles(Executor& executor) {
 
 void Sampler::record_jumps() {
   if (state().phase != Phase::kPosterior) return;
-  if (state().steps_since_adaptation < kStepsToForgetTraining) return;
+  if (state().steps_since_adaptation < pace_.steps_to_forget_training) return;
   const Rows<double> snapshot = jump_trace_.next();
   for (size_t i = 0; i < snapshot.count(); ++i) {
     snapshot[i][kCurrentLogWeight] = jumps_.current_log_weights[i];
@@ -216,33 +220,35 @@ void Sampler::record_jumps() {
 }
 
 bool Sampler::generation_is_mixed() const {
-  // One step of a model's moves is many updates. Modes that no move joins never decorrelate, so
-  // there is a limit.
-  const size_t max_steps = model_moves_ != nullptr ? 4 : 8 + 4 * dimension();
-  if (state().steps_since_adaptation >= max_steps) return true;
+  if (state().steps_since_adaptation >= pace_.max_generation_steps) return true;
   const auto column = [](Span<const double> values) {
     return Rows<const double>(values.data(), values.size(), 1);
   };
-  return largest_correlation(generation_start_.points, particles_.points) < kMixedCorrelation &&
+  return largest_correlation(generation_start_.points, particles_.points) <
+             pace_.mixed_correlation &&
          largest_correlation(column(generation_start_.log_likelihoods),
-                             column(particles_.log_likelihoods)) < kMixedCorrelation;
+                             column(particles_.log_likelihoods)) < pace_.mixed_correlation;
 }
 
 void Sampler::continue_posterior(Executor& executor) {
-  // Resampling left copies, which the first steps part.
-  if (++state().posterior_steps <= kStepsToForgetTraining) return;
+  const std::uint64_t steps = ++state().posterior_steps;
   const Rows<double> snapshot = draws_.next();
   for (size_t i = 0; i < snapshot.count(); ++i) {
     copy(particles_.points[i], snapshot[i]);
     snapshot[i].back() = particles_.log_likelihoods[i];
   }
-  if (snapshot.count() > 0 && check_convergence()) return finish(Verdict::kConverged);
-
-  // Adapting ever more seldom keeps the chains valid, and its cost bounded.
-  if (state().posterior_steps == state().next_adaptation_step) {
-    state().next_adaptation_step *= 2;
+  if (steps > pace_.burn_in_steps && snapshot.count() > 0 && check_convergence()) {
+    return finish(Verdict::kConverged);
+  }
+  if (steps == state().next_adaptation_step) {
+    const double next = std::ceil(static_cast<double>(steps) * pace_.adaptation_growth);
+    state().next_adaptation_step = static_cast<std::uint64_t>(next);
     training_set_.select_snapshots(draws_.rows(), draws_.chains());
     adapt_moves(executor);
+  }
+  if (steps == pace_.burn_in_steps) {
+    draws_.clear();
+    jump_trace_.clear();
   }
 }
 

@@ -74,6 +74,7 @@ class Sampler {
   Settings settings_;
   size_t worker_count_;
   ModelMoves* model_moves_ = nullptr;
+  Pace pace_{};
   Span<Prior> priors_;
   Span<State> state_;
   Particles particles_;

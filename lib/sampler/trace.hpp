@@ -17,6 +17,8 @@ class Trace {
   /// Counts a step. Returns the snapshot to fill in, or no rows if this step is not kept.
   Rows<double> next();
 
+  void clear() { counts_[0] = {}; }
+
   /// Discards the older half of the snapshots as burn-in.
   void drop_older_half();
 
