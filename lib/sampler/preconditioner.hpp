@@ -6,6 +6,8 @@
 #include "lib/base/executor.hpp"
 #include "lib/base/span.hpp"
 #include "lib/base/state.hpp"
+#include "lib/flow/spline_flow.hpp"
+#include "lib/flow/trainer.hpp"
 #include "lib/math/prior.hpp"
 #include "lib/math/random.hpp"
 #include "lib/sampler/student_t.hpp"
@@ -16,8 +18,8 @@ namespace knell::sampler {
 /// A normalised density q fitted to weighted points, and moves that are reversible for it.
 ///
 /// All points are in normal coordinates, where the prior is N(0, I). Under q, they are Student-t
-/// once the periodic parameters are cut afresh and all are whitened. Fixed parameters keep their
-/// prior.
+/// once the periodic parameters are cut afresh, and all are whitened and passed through a flow.
+/// Fixed parameters keep their prior.
 class Preconditioner {
  public:
   /// Only takes arrays.
@@ -48,27 +50,29 @@ class Preconditioner {
     bool periodic = false;
   };
 
-  /// What one worker needs for one chunk of rows.
-  struct Scratch {
-    Span<double> points;
-    Span<double> log_density;
-  };
-
-  [[nodiscard]] Rows<double> gather(Rows<const double> points, Span<double> storage) const;
+  void choose_start(Rows<const double> points, const flow::TrainingSet& set, RandomKey key,
+                    Executor& executor);
+  void fit_latent(const flow::TrainingSet& set, Executor& executor);
+  void gather(Rows<const double> points, Rows<double> free) const;
   void scatter(Rows<double> free, Rows<double> points) const;
-  void to_latent(Rows<double> free, Span<double> log_ratio) const;
-  void from_latent(Rows<double> free, Span<double> log_ratio) const;
-  void subtract_latent_density(Rows<const double> latent, Span<double> log_ratio,
-                               Scratch& scratch) const;
+  void to_latent(Rows<double> free, Span<double> log_ratio, size_t worker);
+  void from_latent(Rows<double> free, Span<double> log_ratio, size_t worker);
+  void subtract_latent_density(Rows<const double> latent, Span<double> log_ratio) const;
 
   Span<Coordinate> coordinates_;
   Span<double> cuts_;
   Whitening whitening_;
+  flow::SplineFlow flow_;
+  Span<float> flow_parameters_;
   StudentT latent_;
 
+  // Scratch.
+  flow::Trainer trainer_;
+  Whitening former_whitening_;
+  Span<float> blank_parameters_;
   Span<double> training_points_;
   Span<double> squared_radii_;
-  Span<Scratch> scratch_;
+  Span<Span<double>> chunks_;  ///< For each worker, the free coordinates of one chunk of rows.
 };
 
 }  // namespace knell::sampler

@@ -104,6 +104,13 @@ TEST(Preconditioner, FitsAVeryNarrowAndCorrelatedNormal) {
   EXPECT_NEAR(fitted.information(needle), -std::log(kWidth * kWidth * thinness), 0.08);
 }
 
+TEST(Preconditioner, LearnsACurvedRidge) {
+  // The ridge has unit variance along it and 0.01 across; its second coordinate has variance 0.33.
+  Fitted fitted(normal_priors(2));
+  fitted.fit(banana);
+  EXPECT_NEAR(fitted.information(banana), -std::log(0.1) + (0.33 - 1) / 2, 0.08);
+}
+
 TEST(Preconditioner, HealsAPeakOnAPeriodicCut) {
   Fitted fitted({Prior::periodic(0, 1)});
   fitted.fit(split_peak);
