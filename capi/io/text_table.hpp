@@ -2,6 +2,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,7 +20,10 @@ namespace knell::io {
 class TextTable {
  public:
   static constexpr size_t kMaxBytes = size_t{1} << 31;
-  static constexpr size_t kMaxColumns = 10'000;
+  static constexpr size_t kMaxRows = size_t{1} << 26;
+  static constexpr size_t kMaxPreambleLines = 100'000;
+
+  enum class Accept : std::uint8_t { kFinite, kAny };
 
   /// A table has at least one row.
   static absl::StatusOr<TextTable> read(const std::string& path);
@@ -35,12 +39,18 @@ class TextTable {
   /// The column headed by the first of `aliases` (in lower case) that heads any.
   [[nodiscard]] std::optional<size_t> find_column(Span<const std::string_view> aliases) const;
 
+  /// A column for each quantity, which is a list of aliases. A table of just that many columns
+  /// needs no header: the quantities that it does not name take the other columns in order.
+  [[nodiscard]] absl::StatusOr<std::vector<size_t>> columns_of(
+      const std::vector<std::vector<std::string_view>>& quantities) const;
+
   /// The finite numbers under these headings, row after row.
   [[nodiscard]] absl::StatusOr<std::vector<double>> named_numbers(
       Span<const std::string> names) const;
 
-  /// The finite numbers in these columns, row after row.
-  [[nodiscard]] absl::StatusOr<std::vector<double>> numbers(Span<const size_t> columns) const;
+  /// The numbers in these columns, row after row.
+  [[nodiscard]] absl::StatusOr<std::vector<double>> numbers(Span<const size_t> columns,
+                                                            Accept accept = Accept::kFinite) const;
 
   /// A column of seconds, with all the digits that the file gives.
   [[nodiscard]] absl::StatusOr<std::vector<detector::GpsTime>> times(size_t column) const;
@@ -51,8 +61,11 @@ class TextTable {
  private:
   TextTable() = default;
 
+  absl::Status find_rows();
   [[nodiscard]] bool has_row_width(Span<const std::string_view> cells) const;
   void find_headers();
+  [[nodiscard]] absl::Status missing_heading(const std::string& name) const;
+  [[nodiscard]] absl::Status error_in(std::string_view line, std::string_view message) const;
   template <class Use>
   absl::Status for_each_number(Span<const size_t> columns, Use use) const;
 
@@ -60,7 +73,7 @@ class TextTable {
   std::unique_ptr<const std::string> text_;  ///< The views below point into it.
   std::vector<std::string_view> preamble_;
   std::vector<std::string_view> rows_;
-  std::vector<std::vector<std::string>> headers_;  ///< Lines that could be it, the nearest first.
+  std::vector<std::vector<std::string>> headers_;  ///< Lines as wide as a row, nearest first.
   char separator_ = ' ';
   size_t filled_column_count_ = 0;  ///< Of the first row, without empty cells at its end.
   size_t padded_column_count_ = 0;  ///< With them.

@@ -1,0 +1,73 @@
+#include "capi/io/strain_file.hpp"
+
+#include <absl/strings/str_format.h>
+#include <gmock/gmock.h>
+
+#include "tests/support/files.hpp"
+
+namespace knell::io {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using testing::refusal;
+
+constexpr detector::GpsTime kStart = {1187008881, 0.1234564};
+
+/// 2048 rows, the nth at kStart + offset_s(n).
+template <class Offset>
+std::string series(int decimals, Offset offset_s) {
+  std::string text;
+  for (int n = 0; n < 2048; ++n) {
+    const std::string fraction = absl::StrFormat("%.*f", decimals, kStart.offset_s + offset_s(n));
+    text += absl::StrFormat("%d%s %de-21\n", kStart.epoch_s, fraction.substr(1), n);
+  }
+  return text;
+}
+
+absl::StatusOr<StrainFile> read(const std::string& text) {
+  return read_strain_file(testing::ScratchFolder().write("H1.txt", text));
+}
+
+TEST(StrainFile, RecoversTheGridFromTimesRoundedToAMicrosecond) {
+  for (const double rate_hz : {16384, 16000, 12288}) {
+    const StrainFile file = *read(series(6, [&](int n) { return n / rate_hz; }));
+    EXPECT_EQ(file.sample_rate_hz, rate_hz);
+    // At 16000 Hz there are only two rounding errors to average.
+    EXPECT_NEAR(file.start - kStart, 0, rate_hz == 16000 ? 2.5e-7 : 1e-8);
+    ASSERT_EQ(file.strain.size(), 2048);
+    EXPECT_EQ(file.strain[7], 7e-21);
+  }
+}
+
+TEST(StrainFile, KeepsARateThatIsNotRound) {
+  EXPECT_NEAR(read(series(14, [](int n) { return n / 16386.4; }))->sample_rate_hz, 16386.4, 1e-6);
+}
+
+TEST(StrainFile, FollowsAHeader) {
+  EXPECT_THAT(read(",H1 strain,GPS time (s)\n0,7,10\n1,8,10.5\n").status().message(),
+              HasSubstr("found 3 columns"));
+  EXPECT_THAT(read(",Strain,GPS time (s)\n0,7,10\n1,8,10.5\n")->strain, ElementsAre(7, 8));
+  EXPECT_THAT(read("H1 time\n7 10\n8 10.5\n")->strain, ElementsAre(7, 8));
+}
+
+TEST(StrainFile, NamesWhereTheSamplingBreaks) {
+  const auto gap = [](int n) { return (n + (n >= 100)) / 16384.0; };
+  const auto repeat = [](int n) { return (n - (n >= 1)) / 16384.0; };
+  const auto drift = [](int n) { return n / 16384.0 + 1e-7 * std::max(n - 1000, 0); };
+  const auto even = [](int n) { return n / 16384.0; };
+  EXPECT_THAT(refusal(read(series(9, gap))), HasSubstr("H1.txt:101: samples are missing"));
+  EXPECT_THAT(refusal(read(series(9, repeat))), HasSubstr("H1.txt:2: the time steps by 0 s"));
+  EXPECT_THAT(refusal(read(series(12, drift))), HasSubstr("H1.txt:1001: the times drift"));
+  EXPECT_THAT(refusal(read(series(4, even))), HasSubstr("to a microsecond"));
+}
+
+TEST(StrainFile, RefusesOtherTables) {
+  EXPECT_THAT(refusal(read("0 1\n1 nan\n")), HasSubstr("H1.txt:2: found 'nan'"));
+  EXPECT_THAT(refusal(read("0 1\n")), HasSubstr("one sample"));
+  EXPECT_THAT(refusal(read("1e-21\n2e-21\n")), HasSubstr("expected 2 (time, strain)"));
+  EXPECT_THAT(refusal(read("0,5,1,5e-21\n")), HasSubstr("decimal commas"));
+}
+
+}  // namespace
+}  // namespace knell::io
