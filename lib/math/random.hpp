@@ -20,6 +20,7 @@ enum class Purpose : std::uint64_t {
   kNetworkTraining,
   kDetectorNoise,
   kTest,
+  kModeSurvey,
 };
 
 /// The part of a stream's address that a caller hands down.

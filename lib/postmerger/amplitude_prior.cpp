@@ -9,6 +9,10 @@ namespace {
 /// Users write 3.14 or 3.1416 for pi. A sliver of phase beyond one turn changes no result.
 constexpr double kTurnTolerance = 0.01;
 
+/// The mean and the standard deviation of log10 (s / |c|), which has a Gumbel distribution.
+constexpr double kMeanOffset = 0.125;
+constexpr double kOffsetSpread = 0.279;
+
 /// The values at z = -reach and z = reach.
 std::array<double, 2> span_of(const Prior& prior, double reach) {
   std::array<double, 2> ends = {-reach, reach};
@@ -44,9 +48,6 @@ AmplitudePrior::AmplitudePrior(Span<const Prior> priors, double strain_unit)
       phase_(priors[kPhase]),
       flat_(is_flat(priors)),
       log10_unit_(math::log10(strain_unit)) {
-  // The mean and the standard deviation of log10 (s / |c|), which has a Gumbel distribution.
-  constexpr double kMeanOffset = 0.125;
-  constexpr double kOffsetSpread = 0.279;
   const auto [low, high] = span_of(amplitude_, 1);
   scale_centre_ = (low + high) / 2 + kMeanOffset;
   scale_spread_ = std::sqrt(math::square((high - low) / 2) + math::square(kOffsetSpread));
@@ -72,6 +73,16 @@ void AmplitudePrior::to_widths(Span<double> scale_coordinates) const {
     value = math::kLn10 * (log10_scale(value) - log10_unit_) - std::numbers::ln2 / 2;
   }
   math::exp(scale_coordinates, scale_coordinates);
+}
+
+double AmplitudePrior::loud_width() const {
+  return math::exp10(span_of(amplitude_, 2)[1] - log10_unit_) / 2;
+}
+
+Prior AmplitudePrior::guess_scale_coordinate(Complex c) const {
+  if (c == Complex()) return Prior::normal(-0.6, 0.5);
+  return Prior::normal(scale_coordinate(log10_amplitude(c) + kMeanOffset),
+                       1.1 * kOffsetSpread / scale_spread_);
 }
 
 double AmplitudePrior::log10_amplitude(Complex c) const {

@@ -36,6 +36,12 @@ class AmplitudePrior {
   /// Scale coordinates become the standard deviation s / sqrt 2 of Re c and Im c, in strain units.
   void to_widths(Span<double> scale_coordinates) const;
 
+  /// A width that suits the loudest oscillators that the prior allows.
+  [[nodiscard]] double loud_width() const;
+
+  /// Roughly where the scale coordinate lies for an amplitude near `c`; 0 means a hidden one.
+  [[nodiscard]] Prior guess_scale_coordinate(Complex c) const;
+
   /// ln of the factor, as a density in the scale coordinate. `c` is in strain units.
   [[nodiscard]] double log_factor(Complex c) const {
     if (!flat_) return general_log_factor(c);

@@ -1,10 +1,12 @@
 core_sources += files(
   'amplitude_kernel.cpp',
   'amplitude_prior.cpp',
+  'collapsed_model.cpp',
   'injection.cpp',
   'label_swaps.cpp',
   'likelihood.cpp',
   'likelihood_kernel.cpp',
+  'local_optimiser.cpp',
   'moves.cpp',
   'network_weights.cpp',
   'priors.cpp',
@@ -14,6 +16,7 @@ core_sources += files(
   'scouts.cpp',
   'simulation.cpp',
   'spectral_peak_kernel.cpp',
+  'survey.cpp',
   'walker.cpp',
   'waveform.cpp',
 )

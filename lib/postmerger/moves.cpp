@@ -24,6 +24,10 @@ constexpr double kScoutShare = 0.35;
 constexpr double kColdShare = 0.35;
 constexpr double kTilt = 1.35;
 
+/// The adaptations at the posterior that include a survey. The second starts from the particles
+/// that the first has led into new modes.
+constexpr std::array<std::uint64_t, 2> kSurveyAdaptations = {0, 4};
+
 /// The sweeps over the oscillators in one step, and then its moves of all together.
 constexpr std::array kSweeps = {Reach::kJump, Reach::kLocal, Reach::kJump};
 constexpr std::array kJointMoves = {Reach::kLocal, Reach::kJump};
@@ -79,9 +83,12 @@ Moves::Moves(Arena& arena, const NetworkWeights& weights, size_t oscillator_coun
              const sampler::Settings& settings, size_t worker_count)
     : model_{weights, {}, {}},
       joint_(arena, oscillator_count * kCollapsedCount,
-             oscillator_count * kJointComponentsPerOscillator, settings.training_points()) {
+             oscillator_count * kJointComponentsPerOscillator,
+             kSurveyAdaptations.size() * Survey::kMaxModes, settings.training_points()),
+      survey_(arena, weights, oscillator_count, settings.particles, worker_count),
+      posterior_adaptations_(arena.take<std::uint64_t>(1)) {
   oscillators_ = arena.take_each(oscillator_count, [&] {
-    return Proposal(arena, kCollapsedCount, kOscillatorComponents,
+    return Proposal(arena, kCollapsedCount, kOscillatorComponents, 0,
                     settings.training_points() + kScoutCount);
   });
   walkers_ =
@@ -102,7 +109,7 @@ sampler::Pace Moves::pace() const {
   return {
       .effective_generations = 1.2,
       .mixed_correlation = 0.6,
-      .max_generation_steps = 3,
+      .max_generation_steps = 1,
       .burn_in_steps = 16,
       .first_adaptation_step = 2,
       .adaptation_growth = 1.35,
@@ -127,6 +134,19 @@ void Moves::adapt(const sampler::TrainingSet& set, double inverse_temperature, R
       fit_oscillator(task - 1, points, random);
     }
   });
+  if (inverse_temperature == 1) plant_modes(points, key, executor);
+}
+
+void Moves::plant_modes(Rows<const double> points, RandomKey key, Executor& executor) {
+  const auto* due =
+      std::find(kSurveyAdaptations.begin(), kSurveyAdaptations.end(), posterior_adaptations_[0]++);
+  if (due == kSurveyAdaptations.end()) return;
+  size_t slot = (due - kSurveyAdaptations.begin()) * Survey::kMaxModes;
+  const size_t dimension = points.width();
+  for (const Mode& mode : survey_.run(model_, points, key, executor)) {
+    joint_.mixture.plant(slot++, {mode.mean.data(), dimension},
+                         {mode.factor.data(), dimension, dimension});
+  }
 }
 
 void Moves::fit_oscillator(size_t oscillator, Rows<const double> points, Random& random) {
@@ -168,6 +188,7 @@ void Moves::visit_state(StateVisitor visit) {
   constexpr std::array<const char*, kMaxOscillators> kNames = {
       "postmerger.mixture_1", "postmerger.mixture_2", "postmerger.mixture_3",
       "postmerger.mixture_4"};
+  visit("postmerger.posterior_adaptations", bytes_of(posterior_adaptations_));
   visit("postmerger.joint_mixture", bytes_of(joint_.mixture.parameters()));
   for (size_t j = 0; j < oscillators_.size(); ++j) {
     visit(kNames[j], bytes_of(oscillators_[j].mixture.parameters()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lib/postmerger/survey.hpp"
 #include "lib/postmerger/walker.hpp"
 #include "lib/sampler/settings.hpp"
 
@@ -30,8 +31,8 @@ class Moves final : public sampler::ModelMoves {
  private:
   /// A mixture, and room for the points that it is fitted to.
   struct Proposal {
-    Proposal(Arena& arena, size_t dimension, size_t components, size_t max_points)
-        : mixture(arena, dimension, components, max_points),
+    Proposal(Arena& arena, size_t dimension, size_t components, size_t planted, size_t max_points)
+        : mixture(arena, dimension, components, planted, max_points),
           points(arena.take_rows<double>(max_points, dimension)),
           weights(arena.take<double>(max_points)) {}
 
@@ -40,12 +41,15 @@ class Moves final : public sampler::ModelMoves {
     Span<double> weights;
   };
 
+  void plant_modes(Rows<const double> points, RandomKey key, Executor& executor);
   void fit_oscillator(size_t oscillator, Rows<const double> points, Random& random);
 
   CollapsedModel model_;
   Proposal joint_;
   Span<Proposal> oscillators_;
   Span<Walker> walkers_;
+  Survey survey_;
+  Span<std::uint64_t> posterior_adaptations_;
 };
 
 }  // namespace knell::postmerger

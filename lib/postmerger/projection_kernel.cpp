@@ -4,7 +4,7 @@
 //   (h_j|h_k) = Re(c_j conj(c_k) H_jk + c_j c_k S_jk),  H_jk = sum power (P_j P_k* + Q_j Q_k*),
 //                                                       S_jk = sum cross (P_j Q_k + Q_j P_k).
 
-#include "lib/postmerger/linear_model.hpp"
+#include "lib/postmerger/projection.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lib/postmerger/projection_kernel.cpp"
@@ -75,38 +75,45 @@ HWY_INLINE void store_promoted(Floats value, PerLane<double>& to) {
   for (size_t lane = 0; lane < kFloatLanes; ++lane) to[lane] = lanes[lane];
 }
 
-void store_pair(const PairSums& sums, size_t j, size_t k, LinearModel& model) {
-  const auto entry = [&](size_t a, size_t b) -> PerLane<double>& {
-    return model.gram[std::max(a, b)][std::min(a, b)];
-  };
+void store_pair(const PairSums& sums, std::array<Projection::Pair, 2>& products) {
   const auto& [h, s] = sums;
-  store_promoted(h.re + s.re, entry(2 * j, 2 * k));
-  store_promoted(h.im - s.im, entry(2 * j, 2 * k + 1));
-  store_promoted(hn::Neg(h.im + s.im), entry(2 * j + 1, 2 * k));
-  store_promoted(h.re - s.re, entry(2 * j + 1, 2 * k + 1));
+  store_promoted(h.re + s.re, products[0][0]);
+  store_promoted(h.im - s.im, products[0][1]);
+  store_promoted(hn::Neg(h.im + s.im), products[1][0]);
+  store_promoted(h.re - s.re, products[1][1]);
 }
 
-void project(const NetworkWeights& weights, const OscillatorLanes& oscillator, size_t index,
-             size_t partner_end, const SpectrumCache& cache, const LaneScratch& scratch,
-             LinearModel& model) {
-  const LaneSeries spectrum = make_spectrum(weights, {&oscillator, 1}, scratch);
-  const size_t end = std::max(partner_end, index + 1);
+void multiply_by_time(const NetworkWeights& weights, size_t time_power, LaneSeries series) {
+  const auto time_step = static_cast<float>(1 / (weights.band.sample_rate_hz * kTimeUnitS));
+  for (size_t n = 0; n < weights.waveform_length(); ++n) {
+    const float time = time_step * static_cast<float>(n);
+    series.set(n, splat(time_power == 1 ? time : time * time) * series[n]);
+  }
+}
+
+void project(const NetworkWeights& weights, const OscillatorLanes& oscillator, size_t time_power,
+             Span<const Span<float>> partners, size_t own_index, const LaneScratch& scratch,
+             Projection& projection) {
+  const LaneSeries spectrum = make_waveform(weights, {&oscillator, 1}, scratch);
+  if (time_power > 0) multiply_by_time(weights, time_power, spectrum);
+  transform_zero_padded(weights.fft, spectrum);
+
   WeightedBin weighted[kRun];
   HWY_ALIGN float plain[4 * kRun * kFloatLanes];
   ComplexFloats overlap = complex_zero();
-  PairSums sums[kMaxOscillators];
+  PairSums sums[kMaxPartners];
   for (PairSums& each : sums) each = {complex_zero(), complex_zero()};
   for (size_t first = 0; first < weights.bins.size(); first += kRun) {
     const Span<const BinWeights> bins = weights.bins.subspan(first, kRun);
     overlap = overlap + weigh_run(bins, spectrum, weighted, LaneSeries(plain));
-    for (size_t k = 0; k < end; ++k) {
-      const LaneSeries cached = LaneSeries(cache.spectra[k].data()).from(2 * first);
-      add_run(weighted, bins.size(), k == index ? LaneSeries(plain) : cached, sums[k]);
+    for (size_t k = 0; k < partners.size(); ++k) {
+      const LaneSeries cached = LaneSeries(partners[k].data()).from(2 * first);
+      add_run(weighted, bins.size(), k == own_index ? LaneSeries(plain) : cached, sums[k]);
     }
   }
-  store_promoted(overlap.re, model.overlaps[2 * index]);
-  store_promoted(hn::Neg(overlap.im), model.overlaps[2 * index + 1]);
-  for (size_t k = 0; k < end; ++k) store_pair(sums[k], index, k, model);
+  store_promoted(overlap.re, projection.data[0]);
+  store_promoted(hn::Neg(overlap.im), projection.data[1]);
+  for (size_t k = 0; k < partners.size(); ++k) store_pair(sums[k], projection.partners[k]);
 }
 
 void keep_lanes(const NetworkWeights& weights, const PerLane<float>& keep,
@@ -137,15 +144,16 @@ HWY_EXPORT(project);
 HWY_EXPORT(keep_lanes);
 
 void postmerger::project_oscillator(const NetworkWeights& weights,
-                                    const OscillatorLanes& oscillator, size_t index,
-                                    size_t partner_end, const SpectrumCache& cache,
-                                    const LaneScratch& scratch, LinearModel& model) {
-  HWY_DYNAMIC_DISPATCH(project)(weights, oscillator, index, partner_end, cache, scratch, model);
+                                    const OscillatorLanes& oscillator, size_t time_power,
+                                    Span<const Span<float>> partners, size_t own_index,
+                                    const LaneScratch& scratch, Projection& projection) {
+  const auto kernel = HWY_DYNAMIC_DISPATCH(project);
+  kernel(weights, oscillator, time_power, partners, own_index, scratch, projection);
 }
 
 void postmerger::keep_spectrum(const NetworkWeights& weights, const PerLane<float>& keep,
-                               const LaneScratch& scratch, Span<float> cached) {
-  HWY_DYNAMIC_DISPATCH(keep_lanes)(weights, keep, scratch, cached);
+                               const LaneScratch& scratch, Span<float> kept) {
+  HWY_DYNAMIC_DISPATCH(keep_lanes)(weights, keep, scratch, kept);
 }
 
 }  // namespace knell

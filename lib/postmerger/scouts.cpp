@@ -5,11 +5,6 @@
 namespace knell::postmerger {
 namespace {
 
-constexpr size_t kDampingCoordinate = 0;
-constexpr size_t kFrequencyCoordinate = 1;
-constexpr size_t kDriftCoordinate = 2;
-static_assert(kShapeFields == std::array{kLog10DampingTime, kFrequency, kDrift});
-
 /// How far a scout's log10 T and log10 s stray from its neighbour's, and how much fainter it is.
 constexpr double kDampingSpread = 0.35;
 constexpr double kScaleSpread = 0.5;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/postmerger/walker.hpp"
+#include "lib/postmerger/collapsed_model.hpp"
 
 namespace knell::postmerger {
 

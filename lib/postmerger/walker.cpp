@@ -5,16 +5,9 @@
 namespace knell::postmerger {
 namespace {
 
-constexpr size_t kMaxCollapsedCount = kMaxOscillators * kCollapsedCount;
-
 /// Local steps have sizes between this and 1, since a mixture's component may be far wider than
 /// the conditional that is being sampled.
 constexpr double kSmallestStep = 0.03;
-
-Span<double> gather(Rows<const double> rows, size_t column, PerLane<double>& lanes) {
-  for (size_t lane = 0; lane < rows.count(); ++lane) lanes[lane] = rows[lane][column];
-  return {lanes.data(), rows.count()};
-}
 
 Complex amplitude_of(const AmplitudeDraw& draw, size_t oscillator, size_t lane) {
   return {draw.amplitudes[2 * oscillator][lane], draw.amplitudes[2 * oscillator + 1][lane]};
@@ -22,24 +15,9 @@ Complex amplitude_of(const AmplitudeDraw& draw, size_t oscillator, size_t lane) 
 
 }  // namespace
 
-void CollapsedModel::collapse(Rows<const double> points, Span<Random> streams,
-                              Rows<double> collapsed) const {
-  PerLane<double> amplitudes{};
-  PerLane<double> scales{};
-  for (size_t j = 0; j < oscillator_count(); ++j) {
-    const Span<double> log10_amplitudes =
-        gather(points, j * kFieldCount + kLog10Amplitude, amplitudes);
-    prior(j, kLog10Amplitude).from_normal(log10_amplitudes);
-    for (size_t i = 0; i < points.count(); ++i) scales[i] = streams[i].uniform();
-    amplitude_priors[j].draw_scale_coordinates(log10_amplitudes, {scales.data(), points.count()});
-    for (size_t i = 0; i < points.count(); ++i) {
-      const Span<double> own = collapsed[i].subspan(j * kCollapsedCount);
-      for (size_t k = 0; k < kShapeFields.size(); ++k) {
-        own[k] = points[i][j * kFieldCount + kShapeFields[k]];
-      }
-      own[kScaleCoordinate] = scales[i];
-    }
-  }
+Walker::Walker(Arena& arena, const NetworkWeights& weights, size_t oscillator_count)
+    : scratch_(arena, weights) {
+  for (size_t j = 0; j < oscillator_count; ++j) spectra_[j] = take_spectrum(arena, weights);
 }
 
 void Walker::load(const CollapsedModel& model, Rows<const double> points, Span<Random> streams,
@@ -74,32 +52,30 @@ void Walker::load(const CollapsedModel& model, Rows<const double> points, Span<R
   compute_log_target(current_);
 }
 
-void Walker::project(State& state, size_t oscillator, size_t partner_end) {
-  const size_t first = oscillator * kCollapsedCount;
-  OscillatorLanes unit{};
-  unit[kLog10Amplitude].fill(math::log10(model_->weights.strain_unit));
-  for (size_t k = 0; k < kShapeFields.size(); ++k) {
-    const Field field = kShapeFields[k];
-    model_->prior(oscillator, field)
-        .from_normal(gather(coordinates(state), first + k, unit[field]));
+void Walker::project(State& state, size_t oscillator, size_t partner_count) {
+  Projection projection;
+  project_oscillator(model_->weights, model_->unit_oscillator(coordinates(state), oscillator), 0,
+                     {spectra_.data(), partner_count}, oscillator, scratch_, projection);
+  for (size_t own = 0; own < 2; ++own) {
+    const size_t a = 2 * oscillator + own;
+    state.linear.overlaps[a] = projection.data[own];
+    for (size_t b = 0; b < 2 * partner_count; ++b) {
+      state.linear.gram[std::max(a, b)][std::min(a, b)] = projection.partners[b / 2][own][b % 2];
+    }
   }
-  project_oscillator(model_->weights, unit, oscillator, partner_end, cache_, scratch_,
-                     state.linear);
 
   PerLane<double>& widths = state.widths[2 * oscillator];
   model_->amplitude_priors[oscillator].to_widths(
-      gather(coordinates(state), first + kScaleCoordinate, widths));
+      gather(coordinates(state), oscillator * kCollapsedCount + kScaleCoordinate, widths));
   state.widths[2 * oscillator + 1] = widths;
 }
 
 void Walker::project_all(State& state) {
-  PerLane<float> every_lane{};
-  every_lane.fill(1);
   for (size_t j = 0; j < oscillator_count(); ++j) {
-    project(state, j, j);
+    project(state, j, j + 1);
     // A proposal's last spectrum is no later oscillator's partner.
     if (&state == &proposed_ && j + 1 == oscillator_count()) break;
-    keep_spectrum(model_->weights, every_lane, scratch_, cache_.spectra[j]);
+    keep_spectrum(model_->weights, kEveryLane, scratch_, spectra_[j]);
   }
 }
 
@@ -193,7 +169,7 @@ void Walker::adopt(size_t lane) {
 void Walker::update_one(size_t oscillator, const sampler::GaussianMixture& mixture, Reach reach) {
   propose(oscillator * kCollapsedCount, kCollapsedCount, mixture, reach);
   project(proposed_, oscillator, oscillator_count());
-  keep_spectrum(model_->weights, accept(), scratch_, cache_.spectra[oscillator]);
+  keep_spectrum(model_->weights, accept(), scratch_, spectra_[oscillator]);
 }
 
 void Walker::update_all(const sampler::GaussianMixture& mixture, Reach reach) {

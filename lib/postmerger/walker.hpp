@@ -1,32 +1,12 @@
 #pragma once
 
-#include "lib/postmerger/amplitude_prior.hpp"
+#include "lib/postmerger/collapsed_model.hpp"
 #include "lib/postmerger/linear_model.hpp"
+#include "lib/postmerger/projection.hpp"
 #include "lib/sampler/gaussian_mixture.hpp"
 #include "lib/sampler/model_moves.hpp"
 
 namespace knell::postmerger {
-
-/// With its amplitude integrated out, an oscillator has four *collapsed coordinates*: the normal
-/// coordinates of these fields, and then its scale coordinate (see AmplitudePrior).
-inline constexpr std::array kShapeFields = {kLog10DampingTime, kFrequency, kDrift};
-inline constexpr size_t kScaleCoordinate = kShapeFields.size();
-inline constexpr size_t kCollapsedCount = kShapeFields.size() + 1;
-
-/// What all walkers share.
-struct CollapsedModel {
-  NetworkWeights weights;
-  Span<const Prior> priors;
-  std::array<AmplitudePrior, kMaxOscillators> amplitude_priors;
-
-  [[nodiscard]] size_t oscillator_count() const { return priors.size() / kFieldCount; }
-  [[nodiscard]] const Prior& prior(size_t oscillator, Field field) const {
-    return priors[oscillator * kFieldCount + field];
-  }
-
-  /// Writes the collapsed coordinates of at most kMaxLanes points, with a stream for each.
-  void collapse(Rows<const double> points, Span<Random> streams, Rows<double> collapsed) const;
-};
 
 /// One worker's Metropolis updates, on one particle in each SIMD lane. An update proposes new
 /// collapsed coordinates, accepts them on the marginal likelihood, and redraws all amplitudes.
@@ -35,8 +15,7 @@ class Walker {
   /// A step within the mixture's component at the particle, or an independent draw.
   enum class Reach { kLocal, kJump };
 
-  Walker(Arena& arena, const NetworkWeights& weights, size_t oscillator_count)
-      : scratch_(arena, weights), cache_(arena, weights, oscillator_count) {}
+  Walker(Arena& arena, const NetworkWeights& weights, size_t oscillator_count);
 
   /// Takes up at most `math::lane_count()` particles, with a stream for each.
   void load(const CollapsedModel& model, Rows<const double> points, Span<Random> streams,
@@ -55,7 +34,7 @@ class Walker {
 
  private:
   struct State {
-    std::array<double, math::kMaxLanes * kMaxOscillators * kCollapsedCount> coordinates;
+    std::array<double, math::kMaxLanes * kMaxCollapsedCount> coordinates;
     QuadratureLanes widths;
     LinearModel linear;
     AmplitudeDraw draw;
@@ -70,7 +49,7 @@ class Walker {
 
   void propose(size_t first_coordinate, size_t dimension, const sampler::GaussianMixture& mixture,
                Reach reach);
-  void project(State& state, size_t oscillator, size_t partner_end);
+  void project(State& state, size_t oscillator, size_t partner_count);
   void project_all(State& state);
   void compute_log_target(State& state) const;
   /// Returns 1 in the lanes that accept.
@@ -78,7 +57,8 @@ class Walker {
   void adopt(size_t lane);
 
   LaneScratch scratch_;
-  SpectrumCache cache_;
+  /// Each oscillator's spectrum at unit amplitude, so that moving one needs one transform.
+  std::array<Span<float>, kMaxOscillators> spectra_;
   const CollapsedModel* model_ = nullptr;
   Span<Random> streams_;
   double inverse_temperature_ = 0;

@@ -27,20 +27,39 @@ struct Moments {
   [[nodiscard]] double variance() const { return (squares - sum * mean()) / (count - 1); }
 };
 
+/// The central 90% of a quantity, roughly, from the latest snapshot.
+std::pair<double, double> central_range(const Trace& trace, size_t quantity) {
+  std::array<double, 256> storage{};
+  const Span<double> values(storage.data(), std::min(storage.size(), trace.chains()));
+  const Rows<const double> latest =
+      trace.rows().slice((trace.size() - 1) * trace.chains(), trace.chains());
+  for (size_t i = 0; i < values.size(); ++i)
+    values[i] = latest[i * latest.count() / values.size()][quantity];
+  const size_t tail = values.size() / 20;
+  std::nth_element(values.begin(), values.begin() + tail, values.end());
+  const double low = values[tail];
+  std::nth_element(values.begin(), values.end() - 1 - tail, values.end());
+  return {low, values[values.size() - 1 - tail]};
+}
+
 }  // namespace
 
 Mixing measure_mixing(const Trace& trace) {
   const Rows<const double> rows = trace.rows();
   const size_t half = trace.size() / 2;
   PerQuantity<Moments> draws{}, chain_means{}, chain_changes{};
+  PerQuantity<std::pair<double, double>> ranges{};
+  for (size_t q = 0; q < rows.width(); ++q) ranges[q] = central_range(trace, q);
   for (size_t chain = 0; chain < trace.chains(); ++chain) {
     for (size_t q = 0; q < rows.width(); ++q) {
+      const auto [low, high] = ranges[q];
       double total = 0;
       double change = 0;
       for (size_t snapshot = 0; snapshot < trace.size(); ++snapshot) {
-        const double value = rows[snapshot * trace.chains() + chain][q] - rows[0][q];
-        draws[q].add(value);
-        total += value;
+        const double value = rows[snapshot * trace.chains() + chain][q];
+        const double clipped = std::clamp(value, low, high) - low;
+        draws[q].add(clipped);
+        total += clipped;
         if (snapshot < half) change -= value;
         if (snapshot >= trace.size() - half) change += value;
       }

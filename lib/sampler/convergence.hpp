@@ -8,6 +8,8 @@ namespace knell::sampler {
 /// autocorrelation time, that scatter also shows chains that are stuck in different modes.
 struct Mixing {
   /// chains x (variance of the draws) / (variance of the chains' means), at most the draw count.
+  /// Values are clipped to their central 90%, so that this describes the quantiles that users
+  /// quote, and one chain in a far and negligible mode does not decide it.
   double effective_draws = 0;
   /// The mean change from the first half of a chain to its second half, in standard errors.
   double drift = 0;

@@ -16,6 +16,9 @@ constexpr int kIterations = 3;
 /// they occur, and chains do not stick in them.
 constexpr double kEvenShare = 0.15;
 
+/// The least weight of a planted component.
+constexpr double kPlantedWeight = 0.01;
+
 /// An outlier is the least likely of this many random points.
 constexpr int kOutlierTrials = 40;
 
@@ -40,10 +43,12 @@ void regularise(Rows<double> covariance, double point_count) {
 
 }  // namespace
 
-GaussianMixture::GaussianMixture(Arena& arena, size_t dimension, size_t components,
+GaussianMixture::GaussianMixture(Arena& arena, size_t dimension, size_t components, size_t planted,
                                  size_t max_points)
     : dimension_(dimension),
-      parameters_(arena.take_rows<double>(components, 2 + dimension + 2 * dimension * dimension)),
+      first_planted_(components),
+      parameters_(
+          arena.take_rows<double>(components + planted, 2 + dimension + 2 * dimension * dimension)),
       assignments_(arena.take<std::uint32_t>(max_points)),
       log_densities_(arena.take<double>(max_points)),
       point_scratch_(arena.take<double>(max_points)) {}
@@ -95,13 +100,22 @@ void GaussianMixture::normalise() {
 
 void GaussianMixture::fit(Rows<const double> points, Span<const double> weights, Random& random) {
   // Freeing one component at random lets the fit follow modes that appear.
-  component(2 + random.below(component_count() - 2)).weight = 0;
+  component(2 + random.below(first_planted_ - 2)).weight = 0;
   for (int iteration = 0; iteration < kIterations; ++iteration) {
     assign(points, random);
     if (iteration + 1 < kIterations) reuse_spare_components(points, weights, random);
     for (size_t k = 1; k < component_count(); ++k) estimate(k, points, weights);
     normalise();
   }
+}
+
+void GaussianMixture::plant(size_t slot, Span<const double> mean, Rows<const double> factor) {
+  const Component part = component(first_planted_ + slot);
+  copy(mean, part.mean);
+  copy(factor.flat(), part.factor.flat());
+  invert_lower(part.factor, part.inverse_factor);
+  part.weight = kPlantedWeight;
+  normalise();
 }
 
 void GaussianMixture::assign(Rows<const double> points, Random& random) {
@@ -113,7 +127,7 @@ void GaussianMixture::assign(Rows<const double> points, Random& random) {
 // Half of the spare components bisect another, to follow its shape. The rest go to outliers.
 void GaussianMixture::reuse_spare_components(Rows<const double> points, Span<const double> weights,
                                              Random& random) {
-  for (std::uint32_t k = 1; k < component_count(); ++k) {
+  for (std::uint32_t k = 1; k < first_planted_; ++k) {
     if (component(k).weight > 0) continue;
     const bool bisect = random.uniform() < 0.5;
     size_t seed = random.below(points.count());
@@ -162,14 +176,16 @@ void GaussianMixture::estimate(size_t index, Rows<const double> points,
     total += own[n];
     squares += own[n] * own[n];
   }
-  part.weight = 0;
+  const double least_weight = index >= first_planted_ && part.weight > 0 ? kPlantedWeight : 0;
+  part.weight = least_weight;
   const double point_count = total > 0 ? total * total / squares : 0;
   if (point_count < static_cast<double>(dimension_ + 4)) return;
   math::weighted_moments(points, own, part.mean, part.factor);
   regularise(part.factor, point_count);
+  part.weight = 0;
   if (!math::cholesky_in_place(part.factor).ok()) return;
   invert_lower(part.factor, part.inverse_factor);
-  part.weight = total;
+  part.weight = std::max(total, least_weight);
 }
 
 std::uint32_t GaussianMixture::pick(double uniform) const {

@@ -17,12 +17,18 @@ class GaussianMixture {
   static constexpr size_t kMaxDimension = 32;
   static constexpr size_t kMaxComponents = 64;
 
-  /// Takes its arrays; `initialise` then makes it the standard normal.
-  GaussianMixture(Arena& arena, size_t dimension, size_t components, size_t max_points);
+  /// Takes its arrays; `initialise` then makes it the standard normal. `planted` more components
+  /// than `components` are kept for `plant`.
+  GaussianMixture(Arena& arena, size_t dimension, size_t components, size_t planted,
+                  size_t max_points);
   void initialise(double prior_weight);
 
   /// Improves the present fit to weighted points by stochastic expectation maximisation.
   void fit(Rows<const double> points, Span<const double> weights, Random& random);
+
+  /// Places a component where the points may not have been yet. It stays however few of them it
+  /// has, and is fitted like the others once it has enough. `factor` is a lower Cholesky factor.
+  void plant(size_t slot, Span<const double> mean, Rows<const double> factor);
 
   /// The normalised log density at each point. If `uniforms` is not empty, it also draws for each
   /// point the component that it came from.
@@ -60,6 +66,7 @@ class GaussianMixture {
   void normalise();
 
   size_t dimension_;
+  size_t first_planted_;
   Rows<double> parameters_;
   Span<std::uint32_t> assignments_;
   Span<double> log_densities_;

@@ -1,0 +1,37 @@
+#include "lib/postmerger/collapsed_model.hpp"
+
+namespace knell::postmerger {
+
+void CollapsedModel::collapse(Rows<const double> points, Span<Random> streams,
+                              Rows<double> collapsed) const {
+  PerLane<double> amplitudes{};
+  PerLane<double> scales{};
+  for (size_t j = 0; j < oscillator_count(); ++j) {
+    const Span<double> log10_amplitudes =
+        gather(points, j * kFieldCount + kLog10Amplitude, amplitudes);
+    prior(j, kLog10Amplitude).from_normal(log10_amplitudes);
+    for (size_t i = 0; i < points.count(); ++i) scales[i] = streams[i].uniform();
+    amplitude_priors[j].draw_scale_coordinates(log10_amplitudes, {scales.data(), points.count()});
+    for (size_t i = 0; i < points.count(); ++i) {
+      const Span<double> own = collapsed[i].subspan(j * kCollapsedCount);
+      for (size_t k = 0; k < kShapeFields.size(); ++k) {
+        own[k] = points[i][j * kFieldCount + kShapeFields[k]];
+      }
+      own[kScaleCoordinate] = scales[i];
+    }
+  }
+}
+
+OscillatorLanes CollapsedModel::unit_oscillator(Rows<const double> collapsed,
+                                                size_t oscillator) const {
+  OscillatorLanes unit{};
+  unit[kLog10Amplitude].fill(math::log10(weights.strain_unit));
+  for (size_t k = 0; k < kShapeFields.size(); ++k) {
+    const Field field = kShapeFields[k];
+    prior(oscillator, field)
+        .from_normal(gather(collapsed, oscillator * kCollapsedCount + k, unit[field]));
+  }
+  return unit;
+}
+
+}  // namespace knell::postmerger
