@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_format.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -52,7 +53,7 @@ std::optional<double> parse_standard(std::string_view text) {
 /// As std::from_chars wants it.
 std::string standard_spelling(std::string_view cell) {
   if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
-  std::string text(cell);
+  std::string text = absl::StrReplaceAll(std::string(cell), {{"\u2212", "-"}});
   for (char& c : text) {
     if (c == ',') c = '.';
     if (c == 'd' || c == 'D' || c == 'E') c = 'e';

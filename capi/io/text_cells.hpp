@@ -43,7 +43,7 @@ std::string_view trimmed(std::string_view text);
 /// kMaxColumns.
 void split_cells(std::string_view line, char separator, std::vector<std::string_view>& cells);
 
-/// Takes a leading '+', Fortran's D exponent and a decimal comma, and also NaN and infinity.
+/// Takes a leading '+', a typeset minus, Fortran's D exponent, a decimal comma, NaN and infinity.
 std::optional<double> parse_number(std::string_view cell);
 
 /// For a cell that `parse_number` read as `seconds`, within GpsTime::kLimitSeconds.

@@ -62,30 +62,46 @@ bool is_row(const Reading& line, std::string_view next) {
   return below.numbers > 0 && below.cells.size() == line.cells.size();
 }
 
-/// Follows the decimal marks of a table's numbers, because 1,500 may be two different ones.
+/// Follows the marks in a table's numbers, because 1,500 and 1.500 may each be two different ones.
 class DecimalMarks {
  public:
   void see(std::string_view cell) {
-    if (!point_seen_ && cell.find('.') != kNowhere) point_seen_ = true;
-    const size_t comma = cell.find(',');
-    if (comma == kNowhere) return;
-    if (first_comma_.empty()) first_comma_ = cell;
-    const size_t lead = cell.find_first_not_of("+-");
-    const bool like_thousands = cell[lead] != '0' && comma - lead <= 3 &&
-                                cell.size() == comma + 4 &&
-                                cell.find_first_not_of("0123456789", comma + 1) == kNowhere;
-    if (!like_thousands) comma_is_decimal_ = true;
+    point_.see(cell, '.');
+    comma_.see(cell, ',');
   }
 
-  /// A cell whose comma may part thousands, or nothing.
+  /// A cell whose mark may part thousands, or nothing. Points are decimal unless commas appear.
   [[nodiscard]] std::string_view doubtful_cell() const {
-    return point_seen_ || !comma_is_decimal_ ? first_comma_ : std::string_view();
+    if (!comma_.is_decimal) return comma_.like_thousands;
+    const bool both_are_decimal = point_.is_decimal && !comma_.like_thousands.empty();
+    return both_are_decimal ? comma_.like_thousands : point_.like_thousands;
   }
 
  private:
-  bool point_seen_ = false;
-  bool comma_is_decimal_ = false;
-  std::string_view first_comma_;
+  struct Mark {
+    void see(std::string_view cell, char mark) {
+      const size_t at = cell.find(mark);
+      if (at == kNowhere) return;
+      if (!may_part_thousands(cell, at)) {
+        is_decimal = true;
+      } else if (like_thousands.empty()) {
+        like_thousands = cell;
+      }
+    }
+
+    bool is_decimal = false;          ///< In some cell, beyond doubt.
+    std::string_view like_thousands;  ///< The first cell that leaves it open.
+  };
+
+  static bool may_part_thousands(std::string_view cell, size_t mark) {
+    if (cell.size() != mark + 4) return false;
+    const size_t lead = cell.find_first_of("0123456789");
+    return lead < mark && mark - lead <= 3 && cell[lead] != '0' &&
+           cell.find_first_not_of("0123456789", mark + 1) == kNowhere;
+  }
+
+  Mark point_;
+  Mark comma_;
 };
 
 }  // namespace
@@ -222,6 +238,7 @@ template <class Use>
 absl::Status TextTable::for_each_number(Span<const size_t> columns, Use use) const {
   Cells cells;
   DecimalMarks marks;
+  const bool has_commas = text_->find(',') != kNowhere;
   for (const std::string_view row : rows_) {
     split_cells(row, separator_, cells);
     if (!has_row_width(cells)) {
@@ -237,12 +254,12 @@ absl::Status TextTable::for_each_number(Span<const size_t> columns, Use use) con
             row, absl::StrFormat("found %s in column %d, expected %s",
                                  cell.empty() ? "nothing" : excerpt(cell), column + 1, expected));
       }
-      marks.see(cell);
+      if (has_commas) marks.see(cell);
     }
   }
   if (const std::string_view cell = marks.doubtful_cell(); !cell.empty()) {
-    return error_in(cell, "the comma in " + excerpt(cell) +
-                              " may mark decimals or thousands; save the file with decimal points "
+    return error_in(cell, "the mark in " + excerpt(cell) +
+                              " may part decimals or thousands; save the file with decimal points "
                               "and no thousands separators");
   }
   return absl::OkStatus();

@@ -32,7 +32,8 @@ TEST(TextTable, ReadsEveryWayOfSavingOneTable) {
            "Run 3 of 2024\n\nx,f_peak,\n,,\n1.5,-2e-21,\n3,4,\n,,\n",
            "sep=;\nx (s);F peak [Hz]\n1,5;-2e-21\n3;4\n",
            "x\tf_peak\n1,5\t-2,0e-21\n3\t4\n",
-           "x f_peak\n1,5 -2,0e-21\n3 4\n",
+           "x f_peak\n1,500 -2,0e-21\n3 4\n",
+           "x;f_peak\n1,5;\u22122.0e\u221221\n3;4\n",
            "\"x\",\"f_peak\"\n\"1,5\",\"-2e-21\"\n\"3\",\" 4 \"\n",
            "'x' 'f_peak'\ns Hz\n1.5 -2e-21\n3 4\n",
            ",label,x,f_peak,note\n0,\"a, \"\"b\"\"\",1.5,-2e-21,\n1,,3,4,fine\n",
@@ -62,8 +63,9 @@ TEST(TextTable, NamesTheLineAndTheFault) {
            {"x f_peak\n1 2\n3 4 5\n", "t.txt:3: found 3 cells"},
            {"x,f_peak\n1,5,2,5\n", "t.txt:2: this row has 4 cells"},
            {"x,f_peak\n1,2\n1,5,2\n", "t.txt:3: found 3 cells"},
-           {"x;f_peak\n1;2\n3;2,500\n", "t.txt:3: the comma in '2,500' may mark decimals or thou"},
-           {"x;f_peak\n1,5;2.500\n", "t.txt:2: the comma in '1,5'"},
+           {"x;f_peak\n1;2\n3;2,500\n", "t.txt:3: the mark in '2,500' may part decimals or thou"},
+           {"x;f_peak\n1,5;2.500\n", "t.txt:2: the mark in '2.500'"},
+           {"x;f_peak\n1.5;2,500\n", "t.txt:2: the mark in '2,500'"},
        }) {
     EXPECT_THAT(refusal(read_xy(text)), HasSubstr(message)) << text;
   }
