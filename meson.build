@@ -17,8 +17,12 @@ add_project_arguments(
 
 root_include = include_directories('.')
 
+# For code whose speed does not matter, which then compiles in half the time.
+light_optimisation = get_option('optimization') == '0' ? [] : ['optimization=1']
+
 subdir('lib')
 subdir('capi')
+subdir('bindings/cli')
 if get_option('tests')
   subdir('tests')
 endif

@@ -1,9 +1,17 @@
-# The shell's code is built as static libraries, which the tests link, and then wrapped in shared
-# libraries that export the C API alone.
+# The shell's internals are static libraries, which the tests link. The shared libraries add the C
+# functions, and export those alone.
 capi_sources = files(
+  'boundary.cpp',
+  'checkpoint.cpp',
   'kiss_fourier.cpp',
+  'text.cpp',
+  'thread_pool.cpp',
 )
-capi_dependencies = [core, dependency('threads'), dependency('absl_strings')]
+capi_dependencies = [
+  core,
+  dependency('threads'),
+  dependency('libxxhash').partial_dependency(compile_args: true),
+]
 
 capi_library = static_library('knell-capi', capi_sources,
   dependencies: capi_dependencies,
@@ -11,5 +19,46 @@ capi_library = static_library('knell-capi', capi_sources,
   pic: true,
 )
 capi = declare_dependency(link_with: capi_library, dependencies: capi_dependencies)
+
+version_parts = meson.project_version().split('.')
+version_number = 0
+foreach part : version_parts
+  version_number = 100 * version_number + part.to_int()
+endforeach
+
+exports = meson.current_source_dir() / 'exports.map'
+shared_library_options = {
+  'version': meson.project_version(),
+  'soversion': version_parts[0],
+  'gnu_symbol_visibility': 'inlineshidden',
+  'link_args': ['-Wl,--version-script=' + exports, '-Wl,--gc-sections'],
+  'link_depends': exports,
+  # The C functions check and pass on arguments; the time goes elsewhere.
+  'override_options': light_optimisation,
+  'install': true,
+  'install_rpath': '$ORIGIN',
+}
+
+libknell = shared_library('knell',
+  'api/network.cpp',
+  'api/network_signal.cpp',
+  'api/pool.cpp',
+  'api/postmerger.cpp',
+  'api/postmerger_source.cpp',
+  'api/prior.cpp',
+  'api/sampler.cpp',
+  'api/version.cpp',
+  cpp_args: [
+    '-DKNELL_PROJECT_VERSION=@0@'.format(version_number),
+    '-DKNELL_PROJECT_VERSION_TEXT="@0@"'.format(meson.project_version()),
+  ],
+  dependencies: capi,
+  kwargs: shared_library_options,
+)
+knell = declare_dependency(link_with: libknell, include_directories: 'include')
+install_headers('include/knell.h')
+
+pkgconfig = import('pkgconfig')
+pkgconfig.generate(libknell, description: 'Parameter estimation for gravitational-wave mergers')
 
 subdir('io')

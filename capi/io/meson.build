@@ -19,3 +19,23 @@ io_library = static_library('knell-capi-io', io_sources,
   pic: true,
 )
 io = declare_dependency(link_with: io_library, dependencies: io_dependencies)
+
+# Cases and results, built on libknell's C API. Their libraries' headers are slow to compile.
+libknell_io = shared_library('knell-io',
+  'api.cpp',
+  'case.cpp',
+  'case_network.cpp',
+  'case_table.cpp',
+  'files.cpp',
+  'postmerger_case.cpp',
+  'postmerger_model.cpp',
+  'result.cpp',
+  'result_file.cpp',
+  'result_hdf5.cpp',
+  'simulated_source.cpp',
+  'simulation.cpp',
+  dependencies: [io, knell, dependency('nlohmann_json'), dependency('tomlplusplus')],
+  kwargs: shared_library_options,
+)
+knell_io = declare_dependency(link_with: libknell_io, dependencies: knell)
+pkgconfig.generate(libknell_io, description: 'Case files and results for knell', requires: libknell)

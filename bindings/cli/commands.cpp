@@ -1,0 +1,142 @@
+#include "commands.hpp"
+
+#include <array>
+#include <charconv>
+#include <csignal>
+#include <vector>
+
+#include "library.hpp"
+#include "progress.hpp"
+
+namespace knell::cli {
+namespace {
+
+constexpr size_t kOutputChunkBytes = 1 << 16;
+
+volatile std::sig_atomic_t stop_requested = 0;
+
+void resume(knell_sampler* sampler, const std::string& path) {
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { stop_requested = 1; });
+  int64_t found = 0;
+  call(knell_checkpoint_read, sampler, path.c_str(), &found);
+  if (found != 0) std::fprintf(stderr, "knell: resuming from %s\n", path.c_str());
+}
+
+void sample(knell_sampler* sampler, const FitArguments& arguments) {
+  const std::string& checkpoint = arguments.checkpoint_path;
+  if (!checkpoint.empty()) resume(sampler, checkpoint);
+  ProgressDisplay display;
+  Stopwatch since_saved;
+  knell_progress progress;
+  call(knell_sampler_get_progress, sampler, &progress);
+  while (progress.phase != KNELL_PHASE_FINISHED) {
+    call(knell_sampler_step, sampler);
+    call(knell_sampler_get_progress, sampler, &progress);
+    display.show(progress);
+    if (checkpoint.empty()) continue;
+
+    const bool stopping = stop_requested != 0;
+    if (stopping || progress.phase == KNELL_PHASE_FINISHED ||
+        since_saved.seconds() >= arguments.checkpoint_interval_s) {
+      call(knell_checkpoint_write, sampler, checkpoint.c_str());
+      since_saved = {};
+    }
+    if (stopping) {
+      throw Failure(kExitFailure, "stopped; the same command will resume from " + checkpoint);
+    }
+  }
+}
+
+Owned<knell_sampler> make_sampler(const knell_case* analysis, const FitArguments& arguments,
+                                  const knell_pool* pool) {
+  knell_sampler_options options;
+  call(knell_sampler_options_init, &options, sizeof(options));
+  call(knell_case_get_sampler_options, analysis, &options);
+  options.seed = arguments.seed.value_or(options.seed);
+  options.method = arguments.method.value_or(options.method);
+  return make(knell_sampler_free, knell_case_create_sampler, analysis, &options, pool);
+}
+
+bool converged(const knell_sampler* sampler) {
+  knell_summary summary;
+  call(knell_sampler_get_summary, sampler, &summary);
+  return summary.verdict == KNELL_VERDICT_CONVERGED;
+}
+
+}  // namespace
+
+void fit(const FitArguments& arguments) {
+  const auto analysis = read_case(arguments.case_path);
+  call(knell_result_check_path, arguments.result_path.c_str());
+  // Read now, so that a fault in it costs no fit. The sampler never sees it.
+  Owned<knell_table> signal(nullptr, knell_table_free);
+  if (!arguments.signal_path.empty()) {
+    signal = make(knell_table_free, knell_case_read_signal, analysis.get(),
+                  arguments.signal_path.c_str());
+  }
+  const auto pool = make(knell_pool_free, knell_pool_create, arguments.threads);
+
+  const Stopwatch stopwatch;
+  const auto sampler = make_sampler(analysis.get(), arguments, pool.get());
+  sample(sampler.get(), arguments);
+  const auto result = make(knell_result_free, knell_result_create, analysis.get(), sampler.get(),
+                           stopwatch.seconds(), pool.get());
+
+  if (signal && converged(sampler.get())) {
+    double fitting_factor = 0;
+    call(knell_result_compare, result.get(), signal.get(), &fitting_factor);
+  }
+  call(knell_result_write, result.get(), arguments.result_path.c_str(), pool.get());
+  const char* summary = nullptr;
+  call(knell_result_describe, result.get(), &summary);
+  print(summary + ("The result is in " + arguments.result_path + "\n"));
+}
+
+void loglike(const LoglikeArguments& arguments) {
+  const auto analysis = read_case(arguments.case_path);
+  const auto pool = make(knell_pool_free, knell_pool_create, arguments.threads);
+  const auto table =
+      make(knell_table_free, knell_case_read_points, analysis.get(), arguments.points_path.c_str());
+  const double* points = nullptr;
+  int64_t count = 0;
+  int64_t dimension = 0;
+  call(knell_table_get, table.get(), &points, &count, &dimension);
+  std::vector<double> values(count);
+  call(knell_case_evaluate, analysis.get(), points, count * dimension, values.data(), count,
+       pool.get());
+
+  std::string text;
+  for (const double value : values) {
+    std::array<char, 32> digits;
+    text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr) += '\n';
+    if (text.size() < kOutputChunkBytes) continue;
+    print(text);
+    text.clear();
+  }
+  print(text);
+}
+
+SimulateArguments::SimulateArguments() {
+  call(knell_binary_init, &binary, sizeof(binary));
+  call(knell_simulation_options_init, &options, sizeof(options));
+}
+
+void simulate(const SimulateArguments& arguments) {
+  knell_simulation_options options = arguments.options;
+  options.waveform_path = arguments.waveform_path.c_str();
+  options.waveform_format = arguments.waveform_format.c_str();
+  options.oscillators = arguments.oscillators.c_str();
+  options.parameters = arguments.parameters.c_str();
+  options.detectors = arguments.detectors.c_str();
+  options.noise = arguments.noise.c_str();
+  options.psd_path = arguments.psd_path.c_str();
+  options.asd_path = arguments.asd_path.c_str();
+  options.add_noise = arguments.zero_noise ? 0 : 1;
+  options.overwrite = arguments.force ? 1 : 0;
+  std::array<char, KNELL_MESSAGE_SIZE> report = {};
+  call(knell_simulation_write, &options, &arguments.binary, arguments.folder.c_str(), report.data(),
+       report.size());
+  print(report.data() + ("The case is in " + arguments.folder + "\n"));
+}
+
+}  // namespace knell::cli

@@ -1,0 +1,175 @@
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <charconv>
+#include <cmath>
+
+#include "commands.hpp"
+#include "library.hpp"
+
+namespace knell::cli {
+namespace {
+
+/// CLI11 would wrap a negative number, clamp a huge one, and read 010 as octal.
+std::string check_whole_number(std::string& text) {
+  std::uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) {
+    return "'" + text + "' is not a whole number from 0 to 2^64 - 1";
+  }
+  text = std::to_string(value);
+  return "";
+}
+
+template <class Integer>
+CLI::Option* add_count(CLI::App& command, const char* name, Integer& value, const char* help) {
+  return command.add_option(name, value, help)->transform(CLI::Validator(check_whole_number, ""));
+}
+
+/// NaN, which knell.h takes for "not given", is no value to state or to show as a default.
+void add_number(CLI::App& command, const char* name, double& value, const char* help) {
+  CLI::Option* option = command.add_option(name, value, help)->check([](const std::string& text) {
+    return text.empty() || std::isnan(std::strtod(text.c_str(), nullptr)) ? "expected a number"
+                                                                          : "";
+  });
+  if (std::isnan(value)) return;
+  std::array<char, 32> digits;
+  option->default_str({digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr});
+}
+
+/// Items may come between commas, between spaces, or with the option repeated.
+void add_list(CLI::App& command, const char* name, std::string& list, const char* help) {
+  const auto join = [&list](const std::vector<std::string>& items) {
+    for (const std::string& item : items) list += item + ",";
+  };
+  command.add_option_function<std::vector<std::string>>(name, join, help);
+}
+
+void add_threads(CLI::App& command, std::int64_t& threads) {
+  add_count(command, "--threads", threads, "Default: one for each core. No result depends on it");
+}
+
+void add_fit(CLI::App& app, FitArguments& arguments) {
+  CLI::App& command = *app.add_subcommand("fit", "Sample a case's posterior");
+  command.add_option("case", arguments.case_path, "The case file")->required();
+  command.add_option("-o,--out", arguments.result_path, "The result: .json, .hdf5, .h5 or .dat")
+      ->required();
+  add_count(command, "--seed", arguments.seed, "Default: the case's, or else 1");
+  add_threads(command, arguments.threads);
+  const auto set_method = [&](const std::string& name) {
+    arguments.method = name == "flow" ? KNELL_METHOD_FLOW : KNELL_METHOD_DEFAULT;
+  };
+  command
+      .add_option_function<std::string>("--method", set_method,
+                                        "The model's own moves, or a normalising flow's as well")
+      ->check(CLI::IsMember({"default", "flow"}));
+  command.add_option("--signal", arguments.signal_path,
+                     "A noise-free signal, for the fitting factor after sampling");
+  command.add_option("--checkpoint", arguments.checkpoint_path,
+                     "Resume from this file, and save to it at intervals and when stopped");
+  add_number(command, "--checkpoint-interval", arguments.checkpoint_interval_s, "In seconds");
+  command.callback([&] { fit(arguments); });
+}
+
+void add_loglike(CLI::App& app, LoglikeArguments& arguments) {
+  CLI::App& command = *app.add_subcommand("loglike", "Print each point's log-likelihood ratio");
+  command.add_option("case", arguments.case_path, "The case file")->required();
+  command.add_option("points", arguments.points_path, "A table headed by parameter names")
+      ->required();
+  add_threads(command, arguments.threads);
+  command.callback([&] { loglike(arguments); });
+}
+
+void add_signal_options(CLI::App& command, SimulateArguments& arguments) {
+  command.option_defaults()->group("Signal");
+  command.add_option("--waveform", arguments.waveform_path,
+                     "A simulation's waveform. Default: the analytic model");
+  command.add_option("--format", arguments.waveform_format,
+                     "auto, polarisations, quadrupole, core-text or core-hdf5");
+  add_number(command, "--total-mass", arguments.options.total_mass_msun,
+             "Of a CoRe waveform that does not state it, in solar masses");
+  add_list(command, "--oscillators", arguments.oscillators, "Default: peak,spiral,2m0,high");
+  add_list(command, "--set", arguments.parameters, "Of the analytic model, such as f_peak=2900");
+  add_number(command, "--snr", arguments.options.snr, "The network's; 0 for noise alone");
+  add_number(command, "--distance", arguments.options.distance_mpc, "In Mpc, face-on");
+}
+
+void add_source_options(CLI::App& command, SimulateArguments& arguments) {
+  knell_binary& binary = arguments.binary;
+  command.option_defaults()->group("Source (masses and tides default to the waveform's metadata)");
+  add_number(command, "--chirp-mass", binary.chirp_mass_msun, "In solar masses");
+  add_number(command, "--mass-1", binary.mass_1_msun, "With --mass-2, in place of the chirp mass");
+  add_number(command, "--mass-2", binary.mass_2_msun, "In solar masses");
+  add_number(command, "--lambda-tilde", binary.lambda_tilde, "The binary's tidal deformability");
+  add_number(command, "--lambda-1", binary.lambda_1, "With --lambda-2, in place of the binary's");
+  add_number(command, "--lambda-2", binary.lambda_2, "The second star's");
+  add_number(command, "--radius", binary.radius_km, "In km, for the spectral type");
+  add_number(command, "--geocent-time", arguments.options.geocent_time_s, "GPS time of the merger");
+  add_number(command, "--ra", arguments.options.ra_rad, "In radians");
+  add_number(command, "--dec", arguments.options.dec_rad, "In radians");
+  add_number(command, "--psi", arguments.options.psi_rad, "Polarisation angle, in radians");
+}
+
+void add_data_options(CLI::App& command, SimulateArguments& arguments) {
+  knell_simulation_options& options = arguments.options;
+  command.option_defaults()->group("Data");
+  add_list(command, "--detectors", arguments.detectors,
+           "Of H1, L1, V1, K1, ET, CE and NEMO. Default: H1,L1,V1");
+  add_list(command, "--noise", arguments.noise,
+           "Built-in curves, one for all or one for each. Default: each detector's own");
+  command.add_option("--psd-file", arguments.psd_path, "Frequency and PSD, for all detectors");
+  command.add_option("--asd-file", arguments.asd_path, "Frequency and ASD, for all detectors");
+  command.add_flag("--zero-noise", arguments.zero_noise, "Write the signal alone");
+  add_count(command, "--seed", options.seed, "Of the noise")->capture_default_str();
+  add_number(command, "--duration", options.duration_s, "In seconds, centred on the merger");
+  add_number(command, "--sample-rate", options.sample_rate_hz, "In Hz");
+  add_number(command, "--minimum-frequency", options.minimum_frequency_hz, "In Hz");
+  add_number(command, "--maximum-frequency", options.maximum_frequency_hz, "In Hz");
+}
+
+void add_simulate(CLI::App& app, SimulateArguments& arguments) {
+  CLI::App& command = *app.add_subcommand("simulate", "Write a case folder with simulated data");
+  command.add_option("-o,--out", arguments.folder, "A new or empty folder")->required();
+  command.add_flag("--force", arguments.force, "Replace a case that is in the folder");
+  add_signal_options(command, arguments);
+  add_source_options(command, arguments);
+  add_data_options(command, arguments);
+  command.callback([&] { simulate(arguments); });
+}
+
+int run(int argc, char** argv) {
+  int64_t version = 0;
+  const char* version_text = nullptr;
+  call(knell_version_get, &version, &version_text);
+
+  FitArguments fit_arguments;
+  LoglikeArguments loglike_arguments;
+  SimulateArguments simulate_arguments;
+  CLI::App app("Bayesian parameter estimation for gravitational-wave mergers", "knell");
+  app.set_version_flag("--version", std::string("knell ") + version_text);
+  app.require_subcommand(0, 1);
+  add_fit(app, fit_arguments);
+  add_loglike(app, loglike_arguments);
+  add_simulate(app, simulate_arguments);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kExitBadInput;
+  }
+  if (!app.get_subcommands().empty()) return 0;
+  std::fputs(app.help().c_str(), stderr);
+  return kExitBadInput;
+}
+
+}  // namespace
+}  // namespace knell::cli
+
+int main(int argc, char** argv) {
+  try {
+    return knell::cli::run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "knell: error: %s\n", error.what());
+    const auto* failure = dynamic_cast<const knell::cli::Failure*>(&error);
+    return failure != nullptr ? failure->exit_status : knell::cli::kExitFailure;
+  }
+}

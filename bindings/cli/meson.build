@@ -1,0 +1,6 @@
+knell_command = executable('knell', 'commands.cpp', 'main.cpp', 'progress.cpp',
+  dependencies: [knell_io, dependency('CLI11', include_type: 'system')],
+  override_options: light_optimisation,
+  install: true,
+  install_rpath: '$ORIGIN' / '..' / get_option('libdir'),
+)

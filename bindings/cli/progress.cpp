@@ -1,0 +1,52 @@
+#include "progress.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <string>
+
+namespace knell::cli {
+namespace {
+
+constexpr double kBarIntervalS = 0.1;
+constexpr double kLineIntervalS = 30;
+constexpr int kBarWidth = 30;
+
+std::string activity(const knell_progress& progress) {
+  std::array<char, 64> text = {};
+  if (progress.phase < KNELL_PHASE_POSTERIOR) {
+    std::snprintf(text.data(), text.size(), "annealing, beta %.2g", progress.inverse_temperature);
+  } else {
+    std::snprintf(text.data(), text.size(), "%s, %.0f effective draws",
+                  progress.phase == KNELL_PHASE_FINISHED ? "finished" : "sampling",
+                  progress.effective_draws);
+  }
+  return text.data();
+}
+
+}  // namespace
+
+ProgressDisplay::ProgressDisplay() : on_terminal_(isatty(STDERR_FILENO) == 1) {}
+
+ProgressDisplay::~ProgressDisplay() {
+  if (on_terminal_ && phase_ >= 0) std::fputc('\n', stderr);
+}
+
+void ProgressDisplay::show(const knell_progress& progress) {
+  const double interval_s = on_terminal_ ? kBarIntervalS : kLineIntervalS;
+  if (progress.phase == phase_ && since_shown_.seconds() < interval_s) return;
+  phase_ = progress.phase;
+  since_shown_ = {};
+  const double fraction = std::clamp(progress.fraction_done, 0.0, 1.0);
+  if (on_terminal_) {
+    const std::string bar(static_cast<size_t>(fraction * kBarWidth), '#');
+    std::fprintf(stderr, "\r[%-*s] %3.0f%% %-36s", kBarWidth, bar.c_str(), 100 * fraction,
+                 activity(progress).c_str());
+  } else {
+    std::fprintf(stderr, "knell: %3.0f%% %s\n", 100 * fraction, activity(progress).c_str());
+  }
+}
+
+}  // namespace knell::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <knell.h>
+
+#include <chrono>
+
+namespace knell::cli {
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// On standard error: a bar on a terminal, and otherwise a line for each phase or half minute.
+class ProgressDisplay {
+ public:
+  ProgressDisplay();
+  ProgressDisplay(const ProgressDisplay&) = delete;
+  ProgressDisplay& operator=(const ProgressDisplay&) = delete;
+  ~ProgressDisplay();
+
+  void show(const knell_progress& progress);
+
+ private:
+  bool on_terminal_;
+  int64_t phase_ = -1;
+  Stopwatch since_shown_;
+};
+
+}  // namespace knell::cli

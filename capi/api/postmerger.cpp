@@ -1,0 +1,224 @@
+// The post-merger likelihood, its fit and the reconstruction.
+
+#include <list>
+#include <mutex>
+
+#include "capi/api/network.hpp"
+#include "capi/api/pool.hpp"
+#include "capi/api/prior.hpp"
+#include "capi/api/sampler.hpp"
+#include "capi/kiss_fourier.hpp"
+#include "lib/inference/postmerger_fit.hpp"
+#include "lib/postmerger/likelihood.hpp"
+#include "lib/postmerger/reconstruction.hpp"
+#include "lib/postmerger/waveform.hpp"
+
+using namespace knell;
+using namespace knell::capi;
+using inference::PostmergerFit;
+using postmerger::Likelihood;
+
+namespace {
+
+/// Lends scratch to each call that is under way, so that a call seldom allocates.
+class ScratchStore {
+ public:
+  template <class Use>
+  void lend(size_t size, Use use) {
+    std::list<Block> lent;
+    {
+      const std::lock_guard lock(mutex_);
+      if (idle_.empty()) idle_.emplace_back();
+      lent.splice(lent.begin(), idle_, idle_.begin());
+    }
+    if (lent.front().size() < size) lent.front() = Block(size);
+    use(lent.front().arena());
+    const std::lock_guard lock(mutex_);
+    idle_.splice(idle_.begin(), lent);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::list<Block> idle_;
+};
+
+std::uint64_t hash_of_data(const knell_network& network) {
+  std::uint64_t value = hash_bytes(&network.band, sizeof(network.band));
+  for (const detector::Observation& seen : network.observations()) {
+    value = hash(seen.strain_per_hz, hash(seen.psd_per_hz, value));
+    value = hash_bytes(&seen.response, sizeof(seen.response), value);
+  }
+  return value;
+}
+
+const detector::Band& usable_band(const knell_network& network) {
+  const detector::Band& band = network.band;
+  require(band.sample_count >= Likelihood::kMinSampleCount &&
+              band.sample_count <= Likelihood::kMaxSampleCount,
+          "duration is ", band.duration_s(), " s, which is ", band.sample_count,
+          " samples; expected ", Likelihood::kMinSampleCount, " to ", Likelihood::kMaxSampleCount);
+  for (const auto& one : network.detectors) {
+    require(!one.strain_per_hz.empty(), "the detector ", one.site->name, " has no data");
+  }
+  return band;
+}
+
+Likelihood make_likelihood(const knell_network& network, Arena arena) {
+  KissFourier fourier;
+  const auto made = Likelihood::create(network.band, network.observations(), fourier, arena);
+  require(made.ok() && std::isfinite(made->log_noise_evidence()),
+          "the strain is too large for its noise curve to give a finite likelihood");
+  return *made;
+}
+
+/// Shared between the handle and the fits that are made from it.
+struct Model {
+  explicit Model(const knell_network& network)
+      : band(usable_band(network)),
+        data_hash(hash_of_data(network)),
+        block(Likelihood::workspace_size(band)),
+        likelihood(make_likelihood(network, block.arena())) {}
+
+  detector::Band band;
+  std::uint64_t data_hash;
+  Block block;
+  Likelihood likelihood;
+  mutable ScratchStore scratch;
+};
+
+class PostmergerSampler final : public knell_sampler {
+ public:
+  PostmergerSampler(SamplerSetup made_from, std::shared_ptr<const Model> model)
+      : knell_sampler(std::move(made_from)),
+        model_(std::move(model)),
+        block_(PostmergerFit::workspace_size(model_->likelihood, setup.priors, setup.settings,
+                                             setup.executor->worker_count())),
+        arena_(block_.arena()),
+        fit_(value_of(PostmergerFit::create(model_->likelihood, setup.priors, setup.settings,
+                                            setup.executor->worker_count(), arena_))) {}
+
+  [[nodiscard]] sampler::Sampler& core() const override { return fit_.sampler(); }
+  [[nodiscard]] bool has_model() const override { return true; }
+  void step() override { value_of(fit_.step(*setup.executor)); }
+  [[nodiscard]] size_t derived_count() const override { return 1; }
+
+  void write_draws(Rows<double> values, Rows<double> extras) const override {
+    const std::lock_guard lock(scratch_in_use_);
+    value_of(fit_.draws(values, extras[0], extras[1], extras[2], *setup.executor));
+  }
+
+ private:
+  std::shared_ptr<const Model> model_;
+  Block block_;
+  Arena arena_;
+  mutable PostmergerFit fit_;
+  mutable std::mutex scratch_in_use_;
+};
+
+void require_point_size(int64_t dimension) {
+  require(postmerger::is_point_size(dimension), "a point has ", dimension,
+          " parameters; expected 5, 10, 15 or 20");
+}
+
+Rows<const double> points_of(const double* points, int64_t length, int64_t count,
+                             int64_t dimension) {
+  require_point_size(dimension);
+  const Rows<const double> table = rows(points, length, count, dimension, "points");
+  require_finite(table.flat(), "points");
+  return table;
+}
+
+/// Calls one of the likelihood's functions that give a value for each point.
+template <class Function>
+void map_points(const Model& model, Function function, const double* points, int64_t length,
+                Span<double> values, const knell_pool* pool) {
+  if (values.empty() && length == 0) return;
+  require(!values.empty(), "count is 0, but points is not empty");
+  const auto table = points_of(points, length, length_of(values), length / length_of(values));
+  const auto executor = executor_of(values.size() > 1 ? pool : nullptr);
+  model.scratch.lend(model.likelihood.scratch_size(executor->worker_count()), [&](Arena scratch) {
+    value_of((model.likelihood.*function)(table, values, *executor, scratch));
+  });
+}
+
+}  // namespace
+
+struct knell_postmerger {
+  std::shared_ptr<const Model> model;
+};
+
+knell_status knell_postmerger_create(const knell_network* network, knell_postmerger** likelihood,
+                                     knell_error* error) {
+  return create(likelihood, error, [&] {
+    return std::make_unique<knell_postmerger>(
+        knell_postmerger{std::make_shared<const Model>(deref(network, "network"))});
+  });
+}
+
+void knell_postmerger_free(knell_postmerger* likelihood) { delete likelihood; }
+
+knell_status knell_postmerger_get_noise_evidence(const knell_postmerger* likelihood,
+                                                 double* log_evidence, knell_error* error) {
+  return guard(error, [&] {
+    deref(log_evidence, "log_evidence") =
+        deref(likelihood, "likelihood").model->likelihood.log_noise_evidence();
+  });
+}
+
+knell_status knell_postmerger_evaluate(const knell_postmerger* likelihood, const double* points,
+                                       int64_t points_length, double* log_likelihood_ratio,
+                                       int64_t count, const knell_pool* pool, knell_error* error) {
+  return guard(error, [&] {
+    map_points(*deref(likelihood, "likelihood").model, &Likelihood::evaluate, points, points_length,
+               array(log_likelihood_ratio, count, "log_likelihood_ratio"), pool);
+  });
+}
+
+knell_status knell_postmerger_get_spectral_peaks(const knell_postmerger* likelihood,
+                                                 const double* points, int64_t points_length,
+                                                 double* peak_hz, int64_t count,
+                                                 const knell_pool* pool, knell_error* error) {
+  return guard(error, [&] {
+    map_points(*deref(likelihood, "likelihood").model, &Likelihood::spectral_peaks, points,
+               points_length, array(peak_hz, count, "peak_hz"), pool);
+  });
+}
+
+knell_status knell_postmerger_create_sampler(const knell_postmerger* likelihood,
+                                             const knell_prior* priors, int64_t dimension,
+                                             const knell_sampler_options* options,
+                                             const knell_pool* pool, knell_sampler** sampler,
+                                             knell_error* error) {
+  return create(sampler, error, [&] {
+    const auto& model = deref(likelihood, "likelihood").model;
+    require_point_size(dimension);
+    const std::vector<Prior> converted = priors_from_c(priors, dimension);
+    const auto settings = settings_from_c(options, PostmergerFit::default_settings(converted));
+    return std::make_unique<PostmergerSampler>(
+        SamplerSetup{converted, settings, model->data_hash, executor_of(pool)}, model);
+  });
+}
+
+knell_status knell_postmerger_reconstruct(const knell_postmerger* likelihood, const double* points,
+                                          int64_t points_length, int64_t dimension,
+                                          double* waveforms, int64_t waveforms_length,
+                                          double* amplitude_per_hz, int64_t amplitude_length,
+                                          const knell_pool* pool, knell_error* error) {
+  return guard(error, [&] {
+    const detector::Band& band = deref(likelihood, "likelihood").model->band;
+    require_point_size(dimension);
+    const auto draws = points_of(points, points_length, points_length / dimension, dimension);
+    require(draws.count() > 0, "points is empty");
+    const size_t levels = postmerger::kReconstructionLevels.size();
+    rows(waveforms, waveforms_length, levels, band.sample_count, "waveforms");
+    const postmerger::Reconstruction result = {
+        {complex_output(waveforms, waveforms_length, "waveforms").data(), levels,
+         band.sample_count / 2},
+        rows(amplitude_per_hz, amplitude_length, levels, band.bin_count(), "amplitude_per_hz")};
+
+    const auto executor = executor_of(pool);
+    KissFourier fourier;
+    const Block scratch(postmerger::reconstruction_scratch_size(band, executor->worker_count()));
+    value_of(postmerger::reconstruct(band, draws, fourier, *executor, scratch.arena(), result));
+  });
+}

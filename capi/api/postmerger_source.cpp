@@ -1,0 +1,174 @@
+// The post-merger source: relations, priors and waveforms.
+
+#include <vector>
+
+#include "capi/api/prior.hpp"
+#include "capi/boundary.hpp"
+#include "lib/postmerger/priors.hpp"
+#include "lib/postmerger/simulation.hpp"
+
+using namespace knell;
+using namespace knell::capi;
+using namespace knell::postmerger;
+
+namespace {
+
+static_assert(KNELL_SPECTRAL_TYPE_III == static_cast<int>(SpectralType::kIII) &&
+              KNELL_OSCILLATOR_HIGH == static_cast<int>(Oscillator::kHigh) &&
+              KNELL_PRESET_PAPER == static_cast<int>(Preset::kPaper) &&
+              KNELL_PARAMETERS_PER_OSCILLATOR == kFieldCount);
+
+bool has_masses(const knell_binary& stated) {
+  return given(stated.mass_1_msun) || given(stated.mass_2_msun);
+}
+
+double chirp_mass_of(const knell_binary& stated) {
+  require(given(stated.chirp_mass_msun) != has_masses(stated),
+          "give either chirp_mass, or mass_1 and mass_2");
+  if (!has_masses(stated)) {
+    require_positive(stated.chirp_mass_msun, "chirp_mass");
+    return stated.chirp_mass_msun;
+  }
+  require(given(stated.mass_1_msun) && given(stated.mass_2_msun), "give both mass_1 and mass_2");
+  require_positive(stated.mass_1_msun, "mass_1");
+  require_positive(stated.mass_2_msun, "mass_2");
+  return chirp_mass_msun(stated.mass_1_msun, stated.mass_2_msun);
+}
+
+double lambda_tilde_of(const knell_binary& stated) {
+  const bool has_lambdas = given(stated.lambda_1) || given(stated.lambda_2);
+  require(given(stated.lambda_tilde) != has_lambdas,
+          "give either lambda_tilde, or lambda_1 and lambda_2");
+  if (!has_lambdas) {
+    require_positive(stated.lambda_tilde, "lambda_tilde");
+    return stated.lambda_tilde;
+  }
+  require(has_masses(stated) && given(stated.lambda_1) && given(stated.lambda_2),
+          "give all of lambda_1, lambda_2, mass_1 and mass_2, or else lambda_tilde");
+  const auto binary =
+      binary_of({stated.mass_1_msun, stated.lambda_1}, {stated.mass_2_msun, stated.lambda_2});
+  require(binary.ok() && binary->validate().ok(), "lambda_1 is ", stated.lambda_1, " and lambda_2 ",
+          stated.lambda_2, "; expected finite numbers, not negative and not both 0");
+  return binary->lambda_tilde;
+}
+
+knell_prediction predict(const knell_binary& stated) {
+  const Binary binary = {chirp_mass_of(stated), lambda_tilde_of(stated)};
+  const double mean_mass_msun = has_masses(stated) ? (stated.mass_1_msun + stated.mass_2_msun) / 2
+                                                   : equal_mass_msun(binary.chirp_mass_msun);
+  require(!given(stated.radius_km) || (stated.radius_km >= 5 && stated.radius_km <= 50),
+          "radius is ", stated.radius_km, "; expected a neutron star's, 5 to 50 km");
+  const double radius_km = given(stated.radius_km)
+                               ? stated.radius_km
+                               : radius_from_lambda_km(mean_mass_msun, binary.lambda_tilde);
+  require_within(stated.spectral_type, KNELL_SPECTRAL_TYPE_DERIVE, KNELL_SPECTRAL_TYPE_III,
+                 "spectral_type");
+  const Frequencies frequencies = predicted_frequencies(binary);
+  const Advisories care = advisories(binary);
+  return {binary.chirp_mass_msun,
+          binary.lambda_tilde,
+          radius_km,
+          stated.spectral_type == KNELL_SPECTRAL_TYPE_DERIVE
+              ? static_cast<int64_t>(spectral_type(mean_mass_msun, radius_km))
+              : stated.spectral_type,
+          frequencies.peak_hz,
+          frequencies.spiral_hz,
+          frequencies.two_minus_zero_hz,
+          care.chirp_mass_outside_calibration,
+          care.lambda_tilde_outside_calibration,
+          care.prompt_collapse_likely};
+}
+
+std::vector<Oscillator> oscillators_of(const int64_t* codes, int64_t count) {
+  require_within(count, 1, kMaxOscillators, "the number of oscillators");
+  std::vector<Oscillator> oscillators;
+  for (const int64_t code : array(codes, count, "oscillators")) {
+    require_within(code, KNELL_OSCILLATOR_PEAK, KNELL_OSCILLATOR_HIGH, "an oscillator");
+    require(std::count(codes, codes + count, code) == 1, "oscillators has '",
+            kOscillatorNames[code], "' twice");
+    oscillators.push_back(static_cast<Oscillator>(code));
+  }
+  return oscillators;
+}
+
+}  // namespace
+
+knell_status knell_binary_init(knell_binary* binary, int64_t size, knell_error* error) {
+  const knell_binary defaults = {.size = sizeof(knell_binary),
+                                 .chirp_mass_msun = kNotGiven,
+                                 .lambda_tilde = kNotGiven,
+                                 .mass_1_msun = kNotGiven,
+                                 .mass_2_msun = kNotGiven,
+                                 .lambda_1 = kNotGiven,
+                                 .lambda_2 = kNotGiven,
+                                 .radius_km = kNotGiven,
+                                 .spectral_type = KNELL_SPECTRAL_TYPE_DERIVE};
+  return initialise(binary, size, defaults, error);
+}
+
+knell_status knell_binary_predict(const knell_binary* binary, knell_prediction* prediction,
+                                  knell_error* error) {
+  return guard(error, [&] { deref(prediction, "prediction") = predict(sized(binary, "binary")); });
+}
+
+knell_status knell_postmerger_get_priors(const knell_binary* binary, int64_t preset,
+                                         double truncate_sigma, const int64_t* oscillators,
+                                         int64_t oscillator_count, knell_prior* priors,
+                                         int64_t dimension, knell_error* error) {
+  return guard(error, [&] {
+    const knell_prediction predicted = predict(sized(binary, "binary"));
+    require_within(preset, KNELL_PRESET_DEFAULT, KNELL_PRESET_PAPER, "preset");
+    PriorSettings settings = {{predicted.chirp_mass_msun, predicted.lambda_tilde},
+                              static_cast<SpectralType>(predicted.spectral_type),
+                              static_cast<Preset>(preset)};
+    if (given(truncate_sigma)) {
+      require(truncate_sigma > 0, "truncate_sigma is ", truncate_sigma,
+              "; expected a positive number, or inf for no cut");
+      settings.truncate_sigma = truncate_sigma;
+    }
+    const std::vector<Oscillator> chosen = oscillators_of(oscillators, oscillator_count);
+    const auto result = rows(priors, dimension, chosen.size(), kFieldCount, "priors").flat();
+
+    std::vector<Prior> made(result.size());
+    require(make_priors(settings, chosen, absl::MakeSpan(made)).ok(), "chirp_mass ",
+            predicted.chirp_mass_msun, " (solar masses) and lambda_tilde ", predicted.lambda_tilde,
+            " predict f_peak = ", std::round(predicted.f_peak_hz),
+            " Hz, for which the oscillators have no priors between 0 and 5 kHz");
+    std::transform(made.begin(), made.end(), result.begin(), to_c);
+  });
+}
+
+knell_status knell_postmerger_get_waveform(const double* point, int64_t dimension,
+                                           double sample_rate_hz, double* waveform, int64_t length,
+                                           knell_error* error) {
+  return guard(error, [&] {
+    const Span<const double> parameters = array(point, dimension, "point");
+    require(is_point_size(dimension), "dimension is ", dimension, "; expected 5, 10, 15 or 20");
+    require_finite(parameters, "point");
+    require_positive(sample_rate_hz, "sample_rate_hz");
+    value_of(postmerger::waveform(parameters, sample_rate_hz,
+                                  complex_output(waveform, length, "waveform")));
+  });
+}
+
+knell_status knell_postmerger_resample(const double* time_s, int64_t count, const double* strain,
+                                       int64_t strain_length, double sample_rate_hz,
+                                       double* waveform, int64_t length, knell_error* error) {
+  return guard(error, [&] {
+    const Simulation simulation = {array(time_s, count, "time_s"),
+                                   complex_input(strain, strain_length, "strain")};
+    rows(strain, strain_length, count, 2, "strain");
+    require_finite(simulation.time_s, "time_s");
+    require(count >= 4 && std::is_sorted(time_s, time_s + count, std::less_equal()),
+            "time_s must hold four or more increasing times");
+    require(sample_rate_hz >= kMinResamplingRateHz && std::isfinite(sample_rate_hz),
+            "the sample rate is ", sample_rate_hz, " Hz; a remnant's signal needs at least ",
+            kMinResamplingRateHz, " Hz");
+    require(merger_index(simulation).ok(),
+            "the waveform has no merger: it never turns faster than ", kMinMergerFrequencyHz,
+            " Hz");
+    const Block scratch(resampling_scratch_size(simulation));
+    value_of(resample_from_merger(simulation, sample_rate_hz, scratch.arena(),
+                                  complex_output(waveform, length, "waveform")));
+  });
+}

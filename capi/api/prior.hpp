@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "capi/include/knell.h"
+#include "lib/math/prior.hpp"
+
+namespace knell::capi {
+
+/// Refuses any that is impossible.
+std::vector<Prior> priors_from_c(const knell_prior* priors, int64_t dimension);
+
+knell_prior to_c(const Prior& prior);
+
+}  // namespace knell::capi

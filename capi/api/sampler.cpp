@@ -1,0 +1,291 @@
+#include "capi/api/sampler.hpp"
+
+#include "capi/api/pool.hpp"
+#include "capi/api/prior.hpp"
+
+using namespace knell;
+using namespace knell::capi;
+using sampler::Phase;
+using sampler::Sampler;
+using sampler::Verdict;
+
+namespace {
+
+static_assert(KNELL_PHASE_FINISHED == static_cast<int>(Phase::kFinished) &&
+              KNELL_VERDICT_EVIDENCE_DISAGREES == static_cast<int>(Verdict::kEvidenceDisagrees));
+
+constexpr knell_sampler_options kDefaultOptions = {
+    sizeof(knell_sampler_options), sampler::Settings().seed, KNELL_METHOD_DEFAULT, 0, 0, 0};
+
+class HostSampler final : public knell_sampler {
+ public:
+  explicit HostSampler(SamplerSetup made_from)
+      : knell_sampler(std::move(made_from)),
+        block_(Sampler::workspace_size(setup.priors, setup.settings, workers())),
+        arena_(block_.arena()),
+        core_(value_of(Sampler::create(setup.priors, setup.settings, workers(), arena_))) {}
+
+  [[nodiscard]] Sampler& core() const override { return core_; }
+
+  void write_draws(Rows<double> values, Rows<double> extras) const override {
+    value_of(core_.draws(values, extras[0]));
+    for (size_t i = 0; i < values.count(); ++i) {
+      extras[1][i] = log_prior_density(setup.priors, values[i]);
+    }
+  }
+
+ private:
+  [[nodiscard]] size_t workers() const { return setup.executor->worker_count(); }
+
+  Block block_;
+  Arena arena_;
+  mutable Sampler core_;
+};
+
+Fingerprint fingerprint_of(const SamplerSetup& setup) {
+  Fingerprint fingerprint{.data = setup.data_hash};
+  for (const Prior& prior : setup.priors) {
+    const knell_prior plain = to_c(prior);
+    fingerprint.priors = hash_bytes(&plain, sizeof(plain), fingerprint.priors);
+  }
+  const auto& [seed, particles, effective_draws, max_calls, use_flow] = setup.settings;
+  fingerprint.settings =
+      hash<std::uint64_t>({seed, particles, effective_draws, max_calls, use_flow ? 1U : 0U});
+  return fingerprint;
+}
+
+knell_progress progress_of(const knell_sampler& run) {
+  const sampler::Progress progress = run.core().progress();
+  return {static_cast<int64_t>(progress.phase), static_cast<int64_t>(progress.likelihood_calls),
+          progress.inverse_temperature, progress.effective_draws, progress.fraction_done};
+}
+
+bool finished(const knell_sampler& run) { return run.core().progress().phase == Phase::kFinished; }
+
+void require_state(bool condition, const char* message) {
+  if (!condition) throw Failure(KNELL_WRONG_STATE, message);
+}
+
+sampler::Summary summary_of(const knell_sampler& run) {
+  require_state(finished(run), "the sampler has not finished");
+  return value_of(run.core().summary());
+}
+
+size_t extra_column_count(const knell_sampler& run) { return 2 + run.derived_count(); }
+
+void require_convergence(const knell_sampler& run) {
+  const sampler::Summary summary = summary_of(run);
+  const sampler::Settings& settings = run.setup.settings;
+  if (summary.verdict == Verdict::kConverged) return;
+  const std::string cause =
+      summary.verdict == Verdict::kCallLimit
+          ? concat("it had ", std::llround(summary.effective_draws), " of ",
+                   settings.effective_draws, " effective draws when its calls ran out. ",
+                   "Raise max_likelihood_calls from ", settings.max_likelihood_calls)
+          : concat("its two estimates of the evidence disagree, so the draws may lack a mode. ",
+                   "Raise particles from ", settings.particles);
+  throw Failure(KNELL_NOT_CONVERGED, "the fit did not converge: " + cause);
+}
+
+Rows<const double> ask(const knell_sampler& run) {
+  require_state(!run.has_model(), "this sampler has its own likelihood; use knell_sampler_step");
+  require_state(!finished(run), "the sampler has finished");
+  return run.core().ask();
+}
+
+void tell(knell_sampler& run, Span<const double> log_likelihoods) {
+  const Rows<const double> points = ask(run);
+  require(log_likelihoods.size() == points.count(), "count is ", log_likelihoods.size(), ", but ",
+          points.count(), " points were asked for");
+  for (size_t i = 0; i < points.count(); ++i) {
+    if (log_likelihoods[i] < math::kInfinity) continue;
+    throw Failure(KNELL_INVALID_LIKELIHOOD,
+                  concat("the log-likelihood is ", std::isnan(log_likelihoods[i]) ? "NaN" : "+inf",
+                         " at point ", i, " of the batch: (", join(points[i]), ")"));
+  }
+  value_of(run.core().tell(log_likelihoods, *run.setup.executor));
+}
+
+void go_on_unless(int32_t cancelled) {
+  if (cancelled != 0) throw Failure(KNELL_CANCELLED, "cancelled");
+}
+
+void step_with(knell_sampler& run, knell_likelihood_function likelihood, void* context) {
+  const Rows<const double> points = ask(run);
+  // A value that the callback leaves unwritten is then reported.
+  std::vector<double> values(points.count(), kNotGiven);
+  if (!values.empty()) {
+    go_on_unless(likelihood(points.data(), length_of(values), length_of(run.setup.priors),
+                            values.data(), context));
+  }
+  tell(run, values);
+}
+
+}  // namespace
+
+sampler::Settings knell::capi::settings_from_c(const knell_sampler_options* options,
+                                               sampler::Settings defaults) {
+  const auto& stated = options != nullptr ? sized(options, "options") : kDefaultOptions;
+  const auto count = [](int64_t value, size_t fallback, int64_t low, int64_t high,
+                        std::string_view name) {
+    if (value == 0) return fallback;
+    require_within(value, low, high, name);
+    return static_cast<size_t>(value);
+  };
+  require_within(stated.method, KNELL_METHOD_DEFAULT, KNELL_METHOD_FLOW, "method");
+  defaults.seed = stated.seed;
+  defaults.use_flow = defaults.use_flow || stated.method == KNELL_METHOD_FLOW;
+  defaults.particles = count(stated.particles, defaults.particles, sampler::kMinParticles,
+                             sampler::kMaxParticles, "particles");
+  defaults.effective_draws = count(stated.effective_draws, defaults.effective_draws, 1,
+                                   sampler::kMaxEffectiveDraws, "effective_draws");
+  defaults.max_likelihood_calls = count(stated.max_likelihood_calls, defaults.max_likelihood_calls,
+                                        1, INT64_MAX, "max_likelihood_calls");
+  return defaults;
+}
+
+knell_status knell_sampler_options_init(knell_sampler_options* options, int64_t size,
+                                        knell_error* error) {
+  return initialise(options, size, kDefaultOptions, error);
+}
+
+knell_status knell_sampler_create(const knell_prior* priors, int64_t dimension,
+                                  const knell_sampler_options* options, const void* data,
+                                  int64_t data_length, const knell_pool* pool,
+                                  knell_sampler** sampler, knell_error* error) {
+  return create(sampler, error, [&] {
+    const auto bytes = array(static_cast<const std::byte*>(data), data_length, "data");
+    return std::make_unique<HostSampler>(SamplerSetup{priors_from_c(priors, dimension),
+                                                      settings_from_c(options, {}), hash(bytes),
+                                                      executor_of(pool)});
+  });
+}
+
+void knell_sampler_free(knell_sampler* sampler) { delete sampler; }
+
+knell_status knell_sampler_get_options(const knell_sampler* sampler, knell_sampler_options* options,
+                                       knell_error* error) {
+  return guard(error, [&] {
+    const auto& settings = deref(sampler, "sampler").setup.settings;
+    sized(options, "options") = {sizeof(knell_sampler_options),
+                                 settings.seed,
+                                 settings.use_flow ? KNELL_METHOD_FLOW : KNELL_METHOD_DEFAULT,
+                                 static_cast<int64_t>(settings.particles),
+                                 static_cast<int64_t>(settings.effective_draws),
+                                 static_cast<int64_t>(settings.max_likelihood_calls)};
+  });
+}
+
+knell_status knell_sampler_ask(const knell_sampler* sampler, double* points, int64_t capacity,
+                               int64_t* count, knell_error* error) {
+  return guard(error, [&] {
+    const Rows<const double> asked = ask(deref(sampler, "sampler"));
+    const Span<double> room = array(points, capacity, "points");
+    require(room.size() >= asked.flat().size(), "the capacity of points is ", capacity,
+            "; expected at least ", asked.flat().size());
+    deref(count, "count") = static_cast<int64_t>(asked.count());
+    copy(asked.flat(), room);
+  });
+}
+
+knell_status knell_sampler_tell(knell_sampler* sampler, const double* log_likelihood, int64_t count,
+                                knell_error* error) {
+  return guard(error, [&] {
+    tell(deref(sampler, "sampler"), array(log_likelihood, count, "log_likelihood"));
+  });
+}
+
+knell_status knell_sampler_step(knell_sampler* sampler, knell_error* error) {
+  return guard(error, [&] {
+    knell_sampler& run = deref(sampler, "sampler");
+    require_state(run.has_model(), "this sampler has no likelihood; use ask and tell");
+    require_state(!finished(run), "the sampler has finished");
+    run.step();
+  });
+}
+
+knell_status knell_sampler_run(knell_sampler* sampler, knell_likelihood_function likelihood,
+                               knell_progress_function on_progress, void* context,
+                               knell_error* error) {
+  return guard(error, [&] {
+    knell_sampler& run = deref(sampler, "sampler");
+    require(run.has_model() == (likelihood == nullptr),
+            "likelihood must be null for a built-in model's sampler, and for no other");
+    while (!finished(run)) {
+      run.has_model() ? run.step() : step_with(run, likelihood, context);
+      const knell_progress progress = progress_of(run);
+      if (on_progress != nullptr) go_on_unless(on_progress(&progress, context));
+    }
+    require_convergence(run);
+  });
+}
+
+knell_status knell_sampler_get_progress(const knell_sampler* sampler, knell_progress* progress,
+                                        knell_error* error) {
+  return guard(error,
+               [&] { deref(progress, "progress") = progress_of(deref(sampler, "sampler")); });
+}
+
+knell_status knell_sampler_get_summary(const knell_sampler* sampler, knell_summary* summary,
+                                       knell_error* error) {
+  return guard(error, [&] {
+    const knell_sampler& run = deref(sampler, "sampler");
+    const auto found = summary_of(run);
+    deref(summary, "summary") = {
+        .verdict = static_cast<int64_t>(found.verdict),
+        .draw_count = static_cast<int64_t>(found.draw_count),
+        .column_count = static_cast<int64_t>(run.setup.priors.size() + extra_column_count(run)),
+        .generations = static_cast<int64_t>(found.generations),
+        .likelihood_calls = static_cast<int64_t>(found.likelihood_calls),
+        .log_evidence = found.log_evidence,
+        .log_evidence_error = found.log_evidence_error,
+        .annealing_log_evidence = found.annealing_log_evidence,
+        .effective_draws = found.effective_draws,
+        .jump_acceptance = found.jump_acceptance};
+  });
+}
+
+knell_status knell_sampler_get_draws(const knell_sampler* sampler, double* draws, int64_t length,
+                                     knell_error* error) {
+  return guard(error, [&] {
+    const knell_sampler& run = deref(sampler, "sampler");
+    const size_t count = summary_of(run).draw_count;
+    const size_t dimension = run.setup.priors.size();
+    const size_t extra_count = extra_column_count(run);
+    const Rows<double> table = rows(draws, length, count, dimension + extra_count, "draws");
+
+    std::vector<double> storage(table.flat().size());
+    const Rows<double> values(storage.data(), count, dimension);
+    const Rows<double> extras(values.flat().end(), extra_count, count);
+    run.write_draws(values, extras);
+    for (size_t i = 0; i < count; ++i) {
+      copy(values[i], table[i]);
+      for (size_t k = 0; k < extra_count; ++k) table[i][dimension + k] = extras[k][i];
+    }
+    require_convergence(run);
+  });
+}
+
+knell_status knell_sampler_save(const knell_sampler* sampler, void* buffer, int64_t capacity,
+                                int64_t* length, knell_error* error) {
+  return guard(error, [&] {
+    const knell_sampler& run = deref(sampler, "sampler");
+    const auto state = [&](StateVisitor visitor) { run.core().visit_state(visitor); };
+    deref(length, "length") = static_cast<int64_t>(checkpoint_size(state));
+    if (buffer == nullptr) return;
+    require(capacity >= *length, "the capacity of buffer is ", capacity, "; expected at least ",
+            *length);
+    save_checkpoint(state, fingerprint_of(run.setup),
+                    array(static_cast<std::byte*>(buffer), *length, "buffer"));
+  });
+}
+
+knell_status knell_sampler_load(knell_sampler* sampler, const void* buffer, int64_t length,
+                                knell_error* error) {
+  return guard(error, [&] {
+    const knell_sampler& run = deref(sampler, "sampler");
+    load_checkpoint([&](StateVisitor visitor) { run.core().visit_state(visitor); },
+                    fingerprint_of(run.setup),
+                    array(static_cast<const std::byte*>(buffer), length, "buffer"));
+  });
+}

@@ -1,0 +1,79 @@
+#include "capi/boundary.hpp"
+
+#include <new>
+#include <system_error>
+
+namespace knell::capi {
+
+knell_status guard(knell_error* error, absl::FunctionRef<void()> body) noexcept {
+  const auto report = [error](knell_status status, std::string_view message) {
+    if (error != nullptr) copy_text(message, absl::MakeSpan(error->message));
+    return status;
+  };
+  try {
+    body();
+    return report(KNELL_OK, "");
+  } catch (const Failure& failure) {
+    return report(failure.status(), failure.what());
+  } catch (const std::bad_alloc&) {
+    return report(KNELL_OUT_OF_MEMORY, "out of memory");
+  } catch (const std::system_error& failure) {
+    return report(KNELL_SYSTEM_ERROR, failure.what());
+  } catch (const std::exception& failure) {
+    return report(KNELL_INTERNAL_ERROR, failure.what());
+  } catch (...) {
+    return report(KNELL_INTERNAL_ERROR, "an exception of unknown type");
+  }
+}
+
+void require_positive(double value, std::string_view name) {
+  require(value > 0 && std::isfinite(value), name, " is ", value, "; expected a positive number");
+}
+
+void require_finite(double value, std::string_view name) {
+  require(std::isfinite(value), name, " is ", value, "; expected a finite number");
+}
+
+void require_finite(Span<const double> values, std::string_view name) {
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (!std::isfinite(values[i])) require_finite(values[i], concat(name, "[", i, "]"));
+  }
+}
+
+void require_within(std::int64_t value, std::int64_t low, std::int64_t high,
+                    std::string_view name) {
+  require(value >= low && value <= high, name, " is ", value, "; expected ", low, " to ", high);
+}
+
+void fail(Error error) {
+  switch (error) {
+    case Error::kInvalidArgument:
+      refuse("an argument has an impossible value");
+    case Error::kSizeMismatch:
+      refuse("the lengths of the arrays do not agree");
+    case Error::kOutOfRange:
+      refuse("an argument is outside the supported range");
+    case Error::kInvalidLikelihood:
+      throw Failure(KNELL_INVALID_LIKELIHOOD, "the log-likelihood is NaN or +inf");
+    case Error::kNoFiniteLikelihood:
+      throw Failure(KNELL_INVALID_LIKELIHOOD,
+                    "the likelihood is zero almost everywhere in the prior; narrow the priors");
+    case Error::kWrongState:
+      throw Failure(KNELL_WRONG_STATE, "the sampler is not in the phase that this call needs");
+    default:
+      throw Failure(KNELL_INTERNAL_ERROR, concat("core error ", static_cast<int>(error)));
+  }
+}
+
+Span<Complex> complex_output(double* data, std::int64_t length, std::string_view name) {
+  const size_t size = array(data, length, name).size();
+  require(size % 2 == 0, "the length of ", name, " is ", size, "; expected pairs of doubles");
+  return {reinterpret_cast<Complex*>(data), size / 2};
+}
+
+Span<const Complex> complex_input(const double* data, std::int64_t length, std::string_view name) {
+  require_finite(array(data, length, name), name);
+  return complex_output(const_cast<double*>(data), length, name);
+}
+
+}  // namespace knell::capi

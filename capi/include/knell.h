@@ -1,0 +1,500 @@
+/* knell: Bayesian parameter estimation for gravitational-wave mergers. C99.
+ *
+ * These rules hold for every function:
+ *  - It returns KNELL_OK or says why not. Its last argument is the caller's buffer for the message,
+ *    and may be null. Nothing aborts, prints or touches signals.
+ *  - An array belongs to the caller, is not kept, and is followed by its length in elements.
+ *    Matrices are row-major. A complex number is two doubles, so it counts twice in a length.
+ *  - Text is UTF-8 and ends with a NUL.
+ *  - A handle comes back through a pointer, which is set to null on failure. Its `_free` accepts
+ *    null. Handles may be freed in any order. Threads may share one through const pointers.
+ *  - A struct that starts with `size` must be filled by its `_init` first, so that it can grow.
+ *    Where a double in it is optional, NaN means "not given".
+ *  - Where a pool is taken, null means the calling thread alone. No result depends on the pool.
+ */
+#ifndef KNELL_H
+#define KNELL_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+/* ---- Status and version ---------------------------------------------------------------------- */
+
+/* 10000 major + 100 minor + patch. */
+#define KNELL_VERSION 100
+
+typedef int32_t knell_status;
+enum {
+  KNELL_OK = 0,
+  KNELL_INVALID_INPUT = 1,      /* An argument, or a file that is read, is at fault. */
+  KNELL_INVALID_LIKELIHOOD = 2, /* It is NaN or +inf somewhere, or zero almost everywhere. */
+  KNELL_WRONG_STATE = 3,        /* A call out of order. */
+  KNELL_CANCELLED = 4,          /* A callback asked to stop. */
+  KNELL_NOT_CONVERGED = 5,      /* The run ended, but its draws and evidence are not fit for use. */
+  KNELL_OUT_OF_MEMORY = 6,
+  KNELL_SYSTEM_ERROR = 7, /* Such as a full disk. */
+  KNELL_INTERNAL_ERROR = 8
+};
+
+#define KNELL_MESSAGE_SIZE 2048
+typedef struct knell_error {
+  char message[KNELL_MESSAGE_SIZE];
+} knell_error;
+
+/* The library's own KNELL_VERSION, and the same as static text such as "0.1.0". */
+knell_status knell_version_get(int64_t* version, const char** text, knell_error* error);
+
+/* ---- Threads --------------------------------------------------------------------------------- */
+
+/* Calls on one pool from several threads take turns. In a forked child, the parent's pool works
+ * but has no threads. */
+typedef struct knell_pool knell_pool;
+
+/* Up to 1024 threads, the caller's included; 0 means one for each core in the affinity mask. */
+knell_status knell_pool_create(int64_t thread_count, knell_pool** pool, knell_error* error);
+
+/* The threads are joined once the samplers that use them are freed too. */
+void knell_pool_free(knell_pool* pool);
+
+/* Calls `task` for each index below `count`, in any order. It must return normally, and must not
+ * use the same pool. */
+typedef void (*knell_task_function)(int64_t index, void* context);
+knell_status knell_pool_run(const knell_pool* pool, int64_t count, knell_task_function task,
+                            void* context, knell_error* error);
+
+/* ---- Priors ---------------------------------------------------------------------------------- */
+
+enum {
+  KNELL_PRIOR_UNIFORM = 0,
+  KNELL_PRIOR_PERIODIC = 1, /* Uniform, with its two ends joined. */
+  KNELL_PRIOR_LOG_UNIFORM = 2,
+  KNELL_PRIOR_NORMAL = 3, /* Cut at its bounds, which may be infinite. */
+  KNELL_PRIOR_FIXED = 4   /* At `minimum`. */
+};
+
+typedef struct knell_prior {
+  int64_t kind;
+  double minimum, maximum;
+  double mean, sigma; /* Of a normal, before it is cut. */
+} knell_prior;
+
+/* Checks the priors, and writes their joint log density at each point: a row of `dimension`. */
+knell_status knell_prior_evaluate(const knell_prior* priors, int64_t dimension,
+                                  const double* points, int64_t points_length, double* log_density,
+                                  int64_t count, knell_error* error);
+
+/* ---- The sampler ----------------------------------------------------------------------------- */
+
+enum {
+  KNELL_METHOD_DEFAULT = 0, /* A built-in model's own moves, or else the flow's. */
+  KNELL_METHOD_FLOW = 1     /* Flow-preconditioned moves, beside any that the model has. */
+};
+
+/* A count of 0 leaves the choice to knell. */
+typedef struct knell_sampler_options {
+  int64_t size;
+  uint64_t seed;
+  int64_t method;
+  int64_t particles;            /* 64 to 65536. The largest batch of likelihood calls. */
+  int64_t effective_draws;      /* Wanted for every parameter. Up to 2^20. */
+  int64_t max_likelihood_calls; /* A run that has not converged by then ends and says so. */
+} knell_sampler_options;
+knell_status knell_sampler_options_init(knell_sampler_options* options, int64_t size,
+                                        knell_error* error);
+
+enum {
+  KNELL_PHASE_PRIOR = 0,
+  KNELL_PHASE_ANNEALING = 1,
+  KNELL_PHASE_POSTERIOR = 2,
+  KNELL_PHASE_FINISHED = 3
+};
+
+typedef struct knell_progress {
+  int64_t phase;
+  int64_t likelihood_calls;
+  double inverse_temperature;
+  double effective_draws;
+  double fraction_done; /* A guess, from 0 to 1. */
+} knell_progress;
+
+enum {
+  KNELL_VERDICT_CONVERGED = 0,
+  KNELL_VERDICT_CALL_LIMIT = 1,        /* The calls ran out before the chains were well mixed. */
+  KNELL_VERDICT_EVIDENCE_DISAGREES = 2 /* Annealing saw posterior mass that the draws lack. */
+};
+
+typedef struct knell_summary {
+  int64_t verdict;
+  int64_t draw_count, column_count; /* The shape of knell_sampler_get_draws's table. */
+  int64_t generations, likelihood_calls;
+  double log_evidence, log_evidence_error; /* Of a likelihood ratio, that is the Bayes factor. */
+  double annealing_log_evidence;           /* A second, rougher estimate. */
+  double effective_draws;                  /* The least among the parameters and ln L. */
+  double jump_acceptance;                  /* Of independent proposals at the posterior. */
+} knell_summary;
+
+typedef struct knell_sampler knell_sampler;
+
+/* A sampler of the caller's likelihood, in 1 to 128 dimensions. `options` may be null. `data` is
+ * any bytes that identify the likelihood, or none: a checkpoint made with others is refused. */
+knell_status knell_sampler_create(const knell_prior* priors, int64_t dimension,
+                                  const knell_sampler_options* options, const void* data,
+                                  int64_t data_length, const knell_pool* pool,
+                                  knell_sampler** sampler, knell_error* error);
+void knell_sampler_free(knell_sampler* sampler);
+
+/* The options in force, with no count left at 0. */
+knell_status knell_sampler_get_options(const knell_sampler* sampler, knell_sampler_options* options,
+                                       knell_error* error);
+
+/* Writes the next `*count` points, which may be none. There is always room for them in `particles`
+ * times `dimension` elements. Asking again gives the same points. */
+knell_status knell_sampler_ask(const knell_sampler* sampler, double* points, int64_t capacity,
+                               int64_t* count, knell_error* error);
+
+/* Takes their log-likelihoods, which may be -inf. A NaN or +inf is reported with its point, and
+ * leaves the sampler as it was. */
+knell_status knell_sampler_tell(knell_sampler* sampler, const double* log_likelihood, int64_t count,
+                                knell_error* error);
+
+/* In place of ask and tell, for a built-in model's sampler. Takes up to a tenth of a second. */
+knell_status knell_sampler_step(knell_sampler* sampler, knell_error* error);
+
+/* Callbacks run on the calling thread, and return 0 to go on or anything else to cancel. */
+typedef int32_t (*knell_likelihood_function)(const double* points, int64_t count, int64_t dimension,
+                                             double* log_likelihood, void* context);
+typedef int32_t (*knell_progress_function)(const knell_progress* progress, void* context);
+
+/* Samples to the end, or goes on after KNELL_CANCELLED. `likelihood` is null for a built-in model.
+ * `on_progress` may be null; it follows each step, and may save a checkpoint. */
+knell_status knell_sampler_run(knell_sampler* sampler, knell_likelihood_function likelihood,
+                               knell_progress_function on_progress, void* context,
+                               knell_error* error);
+
+knell_status knell_sampler_get_progress(const knell_sampler* sampler, knell_progress* progress,
+                                        knell_error* error);
+
+/* These two need KNELL_PHASE_FINISHED. Draws have equal weight. Each row holds the parameters, the
+ * log-likelihood, the log prior, and then what a built-in model derives. The draws of a run that
+ * did not converge are written too, with the status KNELL_NOT_CONVERGED. */
+knell_status knell_sampler_get_summary(const knell_sampler* sampler, knell_summary* summary,
+                                       knell_error* error);
+knell_status knell_sampler_get_draws(const knell_sampler* sampler, double* draws, int64_t length,
+                                     knell_error* error);
+
+/* Writes a checkpoint of `*length` bytes. With a null buffer, it gives the length alone. */
+knell_status knell_sampler_save(const knell_sampler* sampler, void* buffer, int64_t capacity,
+                                int64_t* length, knell_error* error);
+
+/* Resumes, to the same bytes as a run without a break. A checkpoint that is cut or altered, or of
+ * other priors, options, data or version of knell, is refused and changes nothing. */
+knell_status knell_sampler_load(knell_sampler* sampler, const void* buffer, int64_t length,
+                                knell_error* error);
+
+/* ---- Ground detectors ------------------------------------------------------------------------ */
+
+/* h(f) = (f_plus h+(f) + f_cross hx(f)) exp(-2 pi i f delay_s), as in LAL and bilby. */
+typedef struct knell_response {
+  double f_plus, f_cross;
+  double delay_s; /* From the Earth's centre. */
+} knell_response;
+
+/* `detector` is H1, L1, V1, K1, ET1, ET2, ET3, CE or NEMO. */
+knell_status knell_detector_get_response(const char* detector, double ra_rad, double dec_rad,
+                                         double psi_rad, double gps_time_s,
+                                         knell_response* response, knell_error* error);
+
+/* The name, as static text, of the noise curve that the detector has by default. */
+knell_status knell_detector_get_noise(const char* detector, const char** curve, knell_error* error);
+
+/* Points to the static table of a built-in one-sided PSD: aLIGO, aLIGO_O4_high, A+, AdV, KAGRA,
+ * ET-D, CE or NEMO. */
+knell_status knell_noise_get_curve(const char* curve, const double** frequency_hz,
+                                   const double** psd_per_hz, int64_t* length, knell_error* error);
+
+enum {
+  KNELL_WINDOW_TUKEY = 0, /* High-pass below the band, cut, and taper both ends. */
+  KNELL_WINDOW_NONE = 1   /* Cut alone: for data that are periodic over the segment. */
+};
+
+typedef struct knell_network_options {
+  int64_t size;
+  double geocent_time_s;  /* GPS time of the merger, which is the segment's centre. Required. */
+  double ra_rad, dec_rad; /* Required. */
+  double psi_rad;
+  double duration_s, sample_rate_hz;
+  double minimum_frequency_hz, maximum_frequency_hz;
+  int64_t window;
+  double roll_off_s; /* Of each taper, up to a quarter of the segment. 0 selects 1/32 of it. */
+} knell_network_options;
+knell_status knell_network_options_init(knell_network_options* options, int64_t size,
+                                        knell_error* error);
+
+/* An array "over the band" has the Fourier bins at (first_bin + i) / duration_s, i < bin_count. */
+typedef struct knell_band {
+  int64_t sample_count, first_bin, bin_count;
+} knell_band;
+
+/* Detectors that watch one place in the sky for one segment. They are numbered from 0 as added. */
+typedef struct knell_network knell_network;
+
+knell_status knell_network_create(const knell_network_options* options, knell_network** network,
+                                  knell_error* error);
+void knell_network_free(knell_network* network);
+knell_status knell_network_get_band(const knell_network* network, knell_band* band,
+                                    knell_error* error);
+
+/* The one-sided PSD must cover the band. With a length of 0, the detector's default is used. */
+knell_status knell_network_add_detector(knell_network* network, const char* detector,
+                                        const double* frequency_hz, const double* psd_per_hz,
+                                        int64_t length, knell_error* error);
+
+/* Gives a detector its data, whose first sample is at the GPS time epoch_s + offset_s: either a
+ * series that holds the segment, to be conditioned, or time step times DFT over the band. */
+knell_status knell_network_set_strain(knell_network* network, int64_t detector, int64_t epoch_s,
+                                      double offset_s, const double* strain, int64_t length,
+                                      knell_error* error);
+knell_status knell_network_set_spectrum(knell_network* network, int64_t detector, int64_t epoch_s,
+                                        double offset_s, const double* spectrum_per_hz,
+                                        int64_t length, knell_error* error);
+
+/* (a|b) = 4 Re sum a b* / S df, of complex arrays over the band, in one detector's noise. */
+knell_status knell_network_get_inner_product(const knell_network* network, int64_t detector,
+                                             const double* a, const double* b, int64_t length,
+                                             double* product, knell_error* error);
+
+/* A "waveform" is the complex h+ + i hx at each sample from the merger on, for up to a segment. */
+knell_status knell_network_get_snr(const knell_network* network, const double* waveform,
+                                   int64_t length, double* snr, knell_error* error);
+
+/* The network's overlap of two waveforms, not maximised over time or phase. */
+knell_status knell_network_get_fitting_factor(const knell_network* network, const double* a,
+                                              const double* b, int64_t length,
+                                              double* fitting_factor, knell_error* error);
+
+typedef struct knell_injection {
+  int64_t size;
+  double snr;   /* Optional. If given, `scale` is ignored. */
+  double scale; /* The factor on the waveform. */
+  int64_t add_noise;
+  uint64_t seed;
+} knell_injection;
+knell_status knell_injection_init(knell_injection* injection, int64_t size, knell_error* error);
+
+/* Scales a waveform of half a segment in place, and writes a row of `sample_count` strains for each
+ * detector. They are periodic, for KNELL_WINDOW_NONE. Sets `snr` and `scale` to what they were. */
+knell_status knell_network_inject(const knell_network* network, knell_injection* injection,
+                                  double* waveform, int64_t waveform_length, double* strain,
+                                  int64_t strain_length, knell_error* error);
+
+/* ---- Post-merger signals (Vretinaris et al., arXiv:2501.11518) --------------------------------
+ */
+
+enum {
+  KNELL_SPECTRAL_TYPE_DERIVE = -1,
+  KNELL_SPECTRAL_TYPE_I = 0,
+  KNELL_SPECTRAL_TYPE_IB = 1,
+  KNELL_SPECTRAL_TYPE_II = 2,
+  KNELL_SPECTRAL_TYPE_III = 3
+};
+
+/* What the inspiral tells. Give the chirp mass or both masses, and lambda_tilde or (with the
+ * masses) both deformabilities. The rest is optional. */
+typedef struct knell_binary {
+  int64_t size;
+  double chirp_mass_msun, lambda_tilde;
+  double mass_1_msun, mass_2_msun, lambda_1, lambda_2;
+  double radius_km; /* Of a star of the mean mass. */
+  int64_t spectral_type;
+} knell_binary;
+knell_status knell_binary_init(knell_binary* binary, int64_t size, knell_error* error);
+
+typedef struct knell_prediction {
+  double chirp_mass_msun, lambda_tilde, radius_km;
+  int64_t spectral_type;
+  double f_peak_hz, f_spiral_hz, f_2m0_hz; /* From the empirical relations. */
+  /* Reasons for care, each 0 or 1. */
+  int64_t chirp_mass_outside_calibration, lambda_tilde_outside_calibration, prompt_collapse_likely;
+} knell_prediction;
+
+knell_status knell_binary_predict(const knell_binary* binary, knell_prediction* prediction,
+                                  knell_error* error);
+
+enum {
+  KNELL_OSCILLATOR_PEAK = 0,
+  KNELL_OSCILLATOR_SPIRAL = 1,
+  KNELL_OSCILLATOR_2M0 = 2,
+  KNELL_OSCILLATOR_HIGH = 3
+};
+enum { KNELL_PRESET_DEFAULT = 0, KNELL_PRESET_PAPER = 1 };
+
+/* A point has, for each of 1 to 4 oscillators: log10 A, log10 (T / s), f in Hz, alpha in 1/s and
+ * psi in radians, in h+ + i hx = sum A exp(-t / T) exp(i [2 pi f t (1 + alpha t) + psi]). */
+#define KNELL_PARAMETERS_PER_OSCILLATOR 5
+
+/* Writes a prior for each parameter. `truncate_sigma` is where the Gaussians are cut: infinity for
+ * nowhere, and NaN for the preset's choice. */
+knell_status knell_postmerger_get_priors(const knell_binary* binary, int64_t preset,
+                                         double truncate_sigma, const int64_t* oscillators,
+                                         int64_t oscillator_count, knell_prior* priors,
+                                         int64_t dimension, knell_error* error);
+
+knell_status knell_postmerger_get_waveform(const double* point, int64_t dimension,
+                                           double sample_rate_hz, double* waveform, int64_t length,
+                                           knell_error* error);
+
+/* Turns a simulation's h+ + i hx at `count` increasing times into a waveform, from its merger. */
+knell_status knell_postmerger_resample(const double* time_s, int64_t count, const double* strain,
+                                       int64_t strain_length, double sample_rate_hz,
+                                       double* waveform, int64_t length, knell_error* error);
+
+/* The likelihood of a network's data, in a segment of 64 to 2^17 samples. It never changes. */
+typedef struct knell_postmerger knell_postmerger;
+
+knell_status knell_postmerger_create(const knell_network* network, knell_postmerger** likelihood,
+                                     knell_error* error);
+void knell_postmerger_free(knell_postmerger* likelihood);
+
+/* ln L of noise alone, -(d|d)/2. */
+knell_status knell_postmerger_get_noise_evidence(const knell_postmerger* likelihood,
+                                                 double* log_evidence, knell_error* error);
+
+/* Writes (d|h) - (h|h)/2 for each of `count` points. */
+knell_status knell_postmerger_evaluate(const knell_postmerger* likelihood, const double* points,
+                                       int64_t points_length, double* log_likelihood_ratio,
+                                       int64_t count, const knell_pool* pool, knell_error* error);
+
+/* Writes, for each point, where the waveform's spectrum is largest in the band, to 0.1 Hz. */
+knell_status knell_postmerger_get_spectral_peaks(const knell_postmerger* likelihood,
+                                                 const double* points, int64_t points_length,
+                                                 double* peak_hz, int64_t count,
+                                                 const knell_pool* pool, knell_error* error);
+
+/* A fit, for knell_sampler_step or knell_sampler_run. It derives one column, the spectral peak. */
+knell_status knell_postmerger_create_sampler(const knell_postmerger* likelihood,
+                                             const knell_prior* priors, int64_t dimension,
+                                             const knell_sampler_options* options,
+                                             const knell_pool* pool, knell_sampler** sampler,
+                                             knell_error* error);
+
+/* From equally weighted points, writes three rows (the 5%, 50% and 95% quantiles) to each output:
+ * waveforms of half a segment, and sqrt((|h+(f)|^2 + |hx(f)|^2) / 2) over the band. */
+knell_status knell_postmerger_reconstruct(const knell_postmerger* likelihood, const double* points,
+                                          int64_t points_length, int64_t dimension,
+                                          double* waveforms, int64_t waveforms_length,
+                                          double* amplitude_per_hz, int64_t amplitude_length,
+                                          const knell_pool* pool, knell_error* error);
+
+/* ==== Files. The functions from here on are in libknell-io. ====================================
+ */
+
+/* A matrix that was read from a file. */
+typedef struct knell_table knell_table;
+
+/* `*values` lives as long as the table. */
+knell_status knell_table_get(const knell_table* table, const double** values, int64_t* row_count,
+                             int64_t* column_count, knell_error* error);
+void knell_table_free(knell_table* table);
+
+/* A case file, with its data read and its likelihood ready. */
+typedef struct knell_case knell_case;
+
+knell_status knell_case_read(const char* path, knell_case** analysis, knell_error* error);
+void knell_case_free(knell_case* analysis);
+
+/* Reasons for care, one a line. The text lives as long as the case. */
+knell_status knell_case_get_advisories(const knell_case* analysis, const char** text,
+                                       knell_error* error);
+
+/* Reads points by their columns' headings. A parameter that the case fixes may be left out. */
+knell_status knell_case_read_points(const knell_case* analysis, const char* path,
+                                    knell_table** points, knell_error* error);
+
+/* Writes the log-likelihood ratio against noise of each of `count` points. */
+knell_status knell_case_evaluate(const knell_case* analysis, const double* points,
+                                 int64_t points_length, double* log_likelihood_ratio, int64_t count,
+                                 const knell_pool* pool, knell_error* error);
+
+/* Reads a noise-free signal, as in a simulated case's signal.txt, for knell_result_compare. */
+knell_status knell_case_read_signal(const knell_case* analysis, const char* path,
+                                    knell_table** signal, knell_error* error);
+
+/* The case's [sampler] table, to be changed at will and passed to knell_case_create_sampler. */
+knell_status knell_case_get_sampler_options(const knell_case* analysis,
+                                            knell_sampler_options* options, knell_error* error);
+knell_status knell_case_create_sampler(const knell_case* analysis,
+                                       const knell_sampler_options* options, const knell_pool* pool,
+                                       knell_sampler** sampler, knell_error* error);
+
+/* knell_sampler_save and knell_sampler_load on a file, which is replaced atomically. Reading sets
+ * `*found` to 0 and succeeds if there is no such file yet, provided that one can be written. */
+knell_status knell_checkpoint_write(const knell_sampler* sampler, const char* path,
+                                    knell_error* error);
+knell_status knell_checkpoint_read(knell_sampler* sampler, const char* path, int64_t* found,
+                                   knell_error* error);
+
+typedef struct knell_result knell_result;
+
+/* Checks, before a fit, that `path` ends in .json, .hdf5, .h5 or .dat and can be written. */
+knell_status knell_result_check_path(const char* path, knell_error* error);
+
+/* From the case's finished sampler, and the time that the caller measured for it. */
+knell_status knell_result_create(const knell_case* analysis, const knell_sampler* sampler,
+                                 double sampling_time_s, const knell_pool* pool,
+                                 knell_result** result, knell_error* error);
+void knell_result_free(knell_result* result);
+
+/* Finds the fitting factor of the median waveform against a signal, and adds it to the result. */
+knell_status knell_result_compare(knell_result* result, const knell_table* signal,
+                                  double* fitting_factor, knell_error* error);
+
+/* A summary to be read by people. The text lives until the result is changed or freed. */
+knell_status knell_result_describe(const knell_result* result, const char** text,
+                                   knell_error* error);
+
+/* Replaces the file atomically. A fit that did not converge goes to NAME.unconverged.EXTENSION
+ * instead, with the status KNELL_NOT_CONVERGED. */
+knell_status knell_result_write(const knell_result* result, const char* path,
+                                const knell_pool* pool, knell_error* error);
+
+/* Text that is null or empty is not given. Lists are separated by commas. */
+typedef struct knell_simulation_options {
+  int64_t size;
+  const char* waveform_path;   /* A simulation's waveform, in place of the analytic model. */
+  const char* waveform_format; /* auto, polarisations, quadrupole, core-text or core-hdf5. */
+  double total_mass_msun;      /* Optional: sets the scale of a CoRe waveform. */
+  const char* oscillators;     /* Of the case, and of the analytic model: "peak,spiral". */
+  const char* parameters;      /* Of the analytic model: "f_peak=2900,alpha_peak=0". */
+  double snr, distance_mpc;    /* One of them. The analytic model takes an SNR, or neither. */
+  const char* detectors;       /* "H1,L1,V1" by default. "ET" is the whole triangle. */
+  const char* noise;           /* Built-in curves: one for all detectors, or one for each. */
+  const char* psd_path;        /* Or a file, for all detectors. */
+  const char* asd_path;
+  int64_t add_noise;
+  uint64_t seed;
+  double geocent_time_s, ra_rad, dec_rad, psi_rad;
+  double duration_s, sample_rate_hz, minimum_frequency_hz, maximum_frequency_hz;
+  int64_t overwrite; /* Whether the folder may hold files already. */
+} knell_simulation_options;
+knell_status knell_simulation_options_init(knell_simulation_options* options, int64_t size,
+                                           knell_error* error);
+
+/* Writes a post-merger case: data, case.toml, signal.txt and truth.toml. What `binary` leaves out
+ * comes from the waveform's metadata. A report for people goes to `report`, cut to its capacity. */
+knell_status knell_simulation_write(const knell_simulation_options* options,
+                                    const knell_binary* binary, const char* folder, char* report,
+                                    int64_t capacity, knell_error* error);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+#ifdef __cplusplus
+}
+#endif
+#endif /* KNELL_H */

@@ -1,0 +1,180 @@
+// The C functions of libknell-io.
+
+#include <filesystem>
+
+#include "capi/io/files.hpp"
+#include "capi/io/result_file.hpp"
+#include "capi/io/simulation.hpp"
+
+using namespace knell;
+using namespace knell::capi;
+using io::call;
+
+struct knell_case {
+  std::shared_ptr<const io::Case> analysis;
+  std::string advisories;
+};
+
+struct knell_result {
+  io::FitResult fit;
+  std::string description;
+};
+
+namespace {
+
+constexpr size_t kMaxCheckpointBytes = size_t{1} << 34;
+
+const io::Case& case_of(const knell_case* handle) { return *deref(handle, "analysis").analysis; }
+
+std::string path_of(const char* path) { return std::string(text_of(path, "path")); }
+
+}  // namespace
+
+knell_status knell_table_get(const knell_table* table, const double** values, int64_t* row_count,
+                             int64_t* column_count, knell_error* error) {
+  return guard(error, [&] {
+    const auto width = static_cast<int64_t>(deref(table, "table").column_count);
+    deref(values, "values") = table->values.data();
+    deref(row_count, "row_count") = length_of(table->values) / width;
+    deref(column_count, "column_count") = width;
+  });
+}
+
+void knell_table_free(knell_table* table) { delete table; }
+
+knell_status knell_case_read(const char* path, knell_case** analysis, knell_error* error) {
+  return create(analysis, error, [&] {
+    auto made = std::make_unique<knell_case>();
+    made->analysis = std::make_shared<io::Case>(io::read_case(path_of(path)));
+    for (const std::string& line : made->analysis->advisories) made->advisories += line + "\n";
+    return made;
+  });
+}
+
+void knell_case_free(knell_case* analysis) { delete analysis; }
+
+knell_status knell_case_get_advisories(const knell_case* analysis, const char** text,
+                                       knell_error* error) {
+  return guard(error,
+               [&] { deref(text, "text") = deref(analysis, "analysis").advisories.c_str(); });
+}
+
+knell_status knell_case_read_points(const knell_case* analysis, const char* path,
+                                    knell_table** points, knell_error* error) {
+  return create(points, error, [&] {
+    return std::make_unique<knell_table>(io::read_points(case_of(analysis), path_of(path)));
+  });
+}
+
+knell_status knell_case_evaluate(const knell_case* analysis, const double* points,
+                                 int64_t points_length, double* log_likelihood_ratio, int64_t count,
+                                 const knell_pool* pool, knell_error* error) {
+  return guard(error, [&] {
+    const io::Case& ours = case_of(analysis);
+    const Span<double> values = array(log_likelihood_ratio, count, "log_likelihood_ratio");
+    const auto table = rows(points, points_length, count, ours.parameters.size(), "points");
+    ours.model->evaluate(table.flat(), values, pool);
+  });
+}
+
+knell_status knell_case_read_signal(const knell_case* analysis, const char* path,
+                                    knell_table** signal, knell_error* error) {
+  return create(signal, error, [&] {
+    return std::make_unique<knell_table>(case_of(analysis).model->read_signal(path_of(path)));
+  });
+}
+
+knell_status knell_case_get_sampler_options(const knell_case* analysis,
+                                            knell_sampler_options* options, knell_error* error) {
+  return guard(error, [&] { sized(options, "options") = case_of(analysis).sampler_options; });
+}
+
+knell_status knell_case_create_sampler(const knell_case* analysis,
+                                       const knell_sampler_options* options, const knell_pool* pool,
+                                       knell_sampler** sampler, knell_error* error) {
+  return create(sampler, error, [&] {
+    const io::Case& ours = case_of(analysis);
+    std::vector<knell_prior> priors(ours.parameters.size());
+    for (size_t k = 0; k < priors.size(); ++k) priors[k] = ours.parameters[k].prior;
+    return ours.model->create_sampler(priors, options != nullptr ? options : &ours.sampler_options,
+                                      pool);
+  });
+}
+
+knell_status knell_checkpoint_write(const knell_sampler* sampler, const char* path,
+                                    knell_error* error) {
+  return guard(error, [&] {
+    std::string bytes(io::get<int64_t>(knell_sampler_save, sampler, nullptr, 0), '\0');
+    io::get<int64_t>(knell_sampler_save, sampler, bytes.data(), length_of(bytes));
+    io::AtomicFile file(path_of(path));
+    file.write(bytes);
+    file.commit();
+  });
+}
+
+knell_status knell_checkpoint_read(knell_sampler* sampler, const char* path, int64_t* found,
+                                   knell_error* error) {
+  return guard(error, [&] {
+    const io::AtomicFile trial(path_of(path));
+    deref(found, "found") = std::filesystem::exists(path) ? 1 : 0;
+    if (*found == 0) return;
+    const std::string bytes = io::read_file(path, kMaxCheckpointBytes);
+    io::within(path, [&] { call(knell_sampler_load, sampler, bytes.data(), length_of(bytes)); });
+  });
+}
+
+knell_status knell_result_check_path(const char* path, knell_error* error) {
+  return guard(error, [&] { io::check_result_path(path_of(path)); });
+}
+
+knell_status knell_result_create(const knell_case* analysis, const knell_sampler* sampler,
+                                 double sampling_time_s, const knell_pool* pool,
+                                 knell_result** result, knell_error* error) {
+  return create(result, error, [&] {
+    require_finite(sampling_time_s, "sampling_time_s");
+    auto made = std::make_unique<knell_result>();
+    made->fit =
+        io::collect_result(deref(analysis, "analysis").analysis, sampler, sampling_time_s, pool);
+    made->description = io::describe(made->fit);
+    return made;
+  });
+}
+
+void knell_result_free(knell_result* result) { delete result; }
+
+knell_status knell_result_compare(knell_result* result, const knell_table* signal,
+                                  double* fitting_factor, knell_error* error) {
+  return guard(error, [&] {
+    io::FitResult& fit = deref(result, "result").fit;
+    fit.fitting_factor = deref(fitting_factor, "fitting_factor") =
+        fit.analysis->model->fitting_factor(fit.reconstruction.median_signal,
+                                            deref(signal, "signal").values);
+    result->description = io::describe(fit);
+  });
+}
+
+knell_status knell_result_describe(const knell_result* result, const char** text,
+                                   knell_error* error) {
+  return guard(error, [&] { deref(text, "text") = deref(result, "result").description.c_str(); });
+}
+
+knell_status knell_result_write(const knell_result* result, const char* path,
+                                const knell_pool* pool, knell_error* error) {
+  return guard(error, [&] { io::write_result(deref(result, "result").fit, path_of(path), pool); });
+}
+
+knell_status knell_simulation_options_init(knell_simulation_options* options, int64_t size,
+                                           knell_error* error) {
+  return initialise(options, size, io::default_simulation_options(), error);
+}
+
+knell_status knell_simulation_write(const knell_simulation_options* options,
+                                    const knell_binary* binary, const char* folder, char* report,
+                                    int64_t capacity, knell_error* error) {
+  return guard(error, [&] {
+    const Span<char> room = array(report, capacity, "report");
+    copy_text(io::simulate_case(sized(options, "options"), sized(binary, "binary"),
+                                std::string(text_of(folder, "folder"))),
+              room);
+  });
+}

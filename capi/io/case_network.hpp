@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "capi/io/calls.hpp"
+#include "capi/io/case_table.hpp"
+#include "capi/io/noise_file.hpp"
+
+namespace knell::io {
+
+/// A network of ground detectors, with the settings that it was made from.
+struct Network {
+  explicit Network(const knell_network_options& settings);
+
+  void add_detector(const std::string& name, detector::NoiseTable noise) const;
+
+  knell_network_options options;
+  Owned<knell_network> handle;
+  knell_band band;
+};
+
+/// "ET" stands for the triangle's three interferometers, and any other name for itself.
+std::vector<std::string> interferometers_of(const std::string& detector);
+
+std::string default_noise_of(const std::string& interferometer);
+detector::NoiseTable built_in_noise(const std::string& curve);
+
+/// From the sky position in [source], and from [data] and each [[detector]].
+Network read_network(const CaseTable& top);
+
+}  // namespace knell::io

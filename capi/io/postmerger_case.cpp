@@ -1,0 +1,156 @@
+#include "capi/io/postmerger_case.hpp"
+
+#include <absl/strings/str_format.h>
+
+#include "capi/io/postmerger_model.hpp"
+#include "lib/postmerger/oscillator.hpp"
+#include "lib/postmerger/relations.hpp"
+
+namespace knell::io {
+
+using capi::concat;
+using capi::kNotGiven;
+using capi::length_of;
+using postmerger::kFieldNames;
+using postmerger::kOscillatorNames;
+using postmerger::kSpectralTypeNames;
+
+namespace {
+
+/// Indexed by KNELL_PRESET_*.
+constexpr std::array<std::string_view, 2> kPresetNames = {"default", "paper"};
+
+knell_binary read_binary(const CaseTable& source) {
+  knell_binary binary = defaults(knell_binary_init);
+  binary.chirp_mass_msun = source.number("chirp_mass", kNotGiven);
+  binary.lambda_tilde = source.number("lambda_tilde", kNotGiven);
+  binary.mass_1_msun = source.number("mass_1", kNotGiven);
+  binary.mass_2_msun = source.number("mass_2", kNotGiven);
+  binary.lambda_1 = source.number("lambda_1", kNotGiven);
+  binary.lambda_2 = source.number("lambda_2", kNotGiven);
+  binary.radius_km = source.number("radius", kNotGiven);
+  if (source.has("spectral_type")) {
+    binary.spectral_type = source.choice("spectral_type", kSpectralTypeNames, 0);
+  }
+  return binary;
+}
+
+void record(const knell_prediction& prediction, const CaseTable& source) {
+  source.record("chirp_mass", prediction.chirp_mass_msun);
+  source.record("lambda_tilde", prediction.lambda_tilde);
+  source.record("radius", prediction.radius_km);
+  source.record("spectral_type", kSpectralTypeNames[prediction.spectral_type]);
+  source.record("predicted_f_peak", prediction.f_peak_hz);
+  source.record("predicted_f_spiral", prediction.f_spiral_hz);
+  source.record("predicted_f_2m0", prediction.f_2m0_hz);
+}
+
+/// The nearest known key would be a poor hint for these.
+void refuse_priors_of_absent_oscillators(const CaseTable& prior, Span<const int64_t> oscillators) {
+  for (int64_t code = 0; code < length_of(kOscillatorNames); ++code) {
+    if (std::count(oscillators.begin(), oscillators.end(), code) > 0) continue;
+    for (const std::string_view field : kFieldNames) {
+      const std::string name = concat(field, "_", kOscillatorNames[code]);
+      capi::require(!prior.has(name), prior.where(name), ": '", kOscillatorNames[code],
+                    "' is not among source.oscillators");
+    }
+  }
+}
+
+std::vector<Parameter> read_parameters(const CaseTable& top, const knell_binary& binary) {
+  const CaseTable source = top.table("source");
+  const CaseTable prior = top.table("prior");
+  const auto names =
+      source.texts("oscillators", {kOscillatorNames.begin(), kOscillatorNames.end()});
+  const auto oscillators =
+      within(source.where("oscillators"), [&] { return oscillators_named(names); });
+  const int64_t preset = prior.choice("preset", kPresetNames, KNELL_PRESET_DEFAULT);
+  const double truncate_sigma = prior.number("truncate_sigma", kNotGiven);
+
+  auto parameters = within(top.where(), [&] {
+    return postmerger_parameters(binary, preset, truncate_sigma, oscillators);
+  });
+  refuse_priors_of_absent_oscillators(prior, oscillators);
+  override_priors(prior, {"preset", "truncate_sigma"}, absl::MakeSpan(parameters));
+  return parameters;
+}
+
+}  // namespace
+
+Case read_postmerger_case(const CaseTable& top) {
+  top.allow({"model", "label", "source", "prior", "data", "detector", "sampler"});
+  const CaseTable source = top.table("source");
+  source.allow({"chirp_mass", "lambda_tilde", "mass_1", "mass_2", "lambda_1", "lambda_2", "radius",
+                "spectral_type", "oscillators", "geocent_time", "ra", "dec", "psi"});
+  const knell_binary binary = read_binary(source);
+  const auto prediction =
+      within(source.where(), [&] { return get<knell_prediction>(knell_binary_predict, &binary); });
+  record(prediction, source);
+
+  Case analysis;
+  analysis.parameters = read_parameters(top, binary);
+  analysis.derived_names = {"spectral_peak"};
+  analysis.advisories = advisories_of(prediction);
+  Network network = read_network(top);
+  if (prediction.f_peak_hz < network.options.minimum_frequency_hz ||
+      prediction.f_peak_hz > network.options.maximum_frequency_hz) {
+    analysis.advisories.push_back(absl::StrFormat(
+        "the predicted f_peak, %.0f Hz, is outside the band of %g to %g Hz", prediction.f_peak_hz,
+        network.options.minimum_frequency_hz, network.options.maximum_frequency_hz));
+  }
+  analysis.model = within(top.where(), [&] { return make_postmerger_model(std::move(network)); });
+  return analysis;
+}
+
+std::vector<int64_t> oscillators_named(Span<const std::string> names) {
+  std::vector<int64_t> codes;
+  for (const std::string& name : names) {
+    const auto index = capi::find_name(name, kOscillatorNames);
+    if (!index) capi::refuse(capi::unknown_name("oscillator", name, kOscillatorNames));
+    codes.push_back(static_cast<int64_t>(*index));
+  }
+  return codes;
+}
+
+std::vector<Parameter> postmerger_parameters(const knell_binary& binary, int64_t preset,
+                                             double truncate_sigma,
+                                             Span<const int64_t> oscillators) {
+  std::vector<knell_prior> priors(oscillators.size() * kFieldNames.size());
+  call(knell_postmerger_get_priors, &binary, preset, truncate_sigma, oscillators.data(),
+       length_of(oscillators), priors.data(), length_of(priors));
+  std::vector<Parameter> parameters;
+  for (const int64_t code : oscillators) {
+    for (const std::string_view field : kFieldNames) {
+      parameters.push_back({concat(field, "_", kOscillatorNames[code]), priors[parameters.size()]});
+    }
+  }
+  return parameters;
+}
+
+std::vector<std::string> advisories_of(const knell_prediction& prediction) {
+  using postmerger::kCalibrationMaximum;
+  using postmerger::kCalibrationMinimum;
+  std::vector<std::string> lines;
+  const auto outside = [&](const char* name, double value, double low, double high) {
+    lines.push_back(absl::StrFormat(
+        "%s is %.5g, outside the %g to %g for which the frequency relations are calibrated", name,
+        value, low, high));
+  };
+  if (prediction.chirp_mass_outside_calibration != 0) {
+    outside("chirp_mass", prediction.chirp_mass_msun, kCalibrationMinimum.chirp_mass_msun,
+            kCalibrationMaximum.chirp_mass_msun);
+  }
+  if (prediction.lambda_tilde_outside_calibration != 0) {
+    outside("lambda_tilde", prediction.lambda_tilde, kCalibrationMinimum.lambda_tilde,
+            kCalibrationMaximum.lambda_tilde);
+  }
+  if (prediction.prompt_collapse_likely != 0) {
+    lines.push_back(absl::StrFormat(
+        "lambda_tilde is %.5g; below about %g, prompt collapse is likely, which leaves no "
+        "post-merger signal",
+        prediction.lambda_tilde, postmerger::kPromptCollapseLambdaTilde));
+  }
+  return lines;
+}
+
+}  // namespace knell::io

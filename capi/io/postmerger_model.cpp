@@ -1,0 +1,124 @@
+#include "capi/io/postmerger_model.hpp"
+
+#include "capi/io/text_table.hpp"
+#include "lib/postmerger/reconstruction.hpp"
+
+namespace knell::io {
+
+using capi::concat;
+using capi::length_of;
+using postmerger::kReconstructionLevels;
+
+namespace {
+
+/// Indexed like kReconstructionLevels.
+constexpr std::array<std::string_view, 3> kLevelNames = {"lower", "median", "upper"};
+
+/// What rounding a file's times to microseconds can do.
+constexpr double kTimeToleranceS = 1e-6;
+
+/// (first + i) / divisor, for i < count.
+std::vector<double> grid(int64_t first, int64_t count, double divisor) {
+  std::vector<double> values(count);
+  for (int64_t i = 0; i < count; ++i) values[i] = static_cast<double>(first + i) / divisor;
+  return values;
+}
+
+/// The real (0) or imaginary (1) parts.
+std::vector<double> part_of(Span<const double> pairs, size_t part) {
+  std::vector<double> values(pairs.size() / 2);
+  for (size_t i = 0; i < values.size(); ++i) values[i] = pairs[2 * i + part];
+  return values;
+}
+
+class PostmergerModel final : public Model {
+ public:
+  explicit PostmergerModel(Network network)
+      : network_(std::move(network)),
+        likelihood_(get<knell_postmerger*>(knell_postmerger_create, network_.handle.get())) {}
+
+  [[nodiscard]] double log_noise_evidence() const override {
+    return get<double>(knell_postmerger_get_noise_evidence, likelihood_.get());
+  }
+
+  void evaluate(Span<const double> points, Span<double> values,
+                const knell_pool* pool) const override {
+    call(knell_postmerger_evaluate, likelihood_.get(), points.data(), length_of(points),
+         values.data(), length_of(values), pool);
+  }
+
+  [[nodiscard]] Owned<knell_sampler> create_sampler(Span<const knell_prior> priors,
+                                                    const knell_sampler_options* options,
+                                                    const knell_pool* pool) const override {
+    return Owned<knell_sampler>(get<knell_sampler*>(knell_postmerger_create_sampler,
+                                                    likelihood_.get(), priors.data(),
+                                                    length_of(priors), options, pool));
+  }
+
+  [[nodiscard]] Reconstruction reconstruct(Rows<const double> draws,
+                                           const knell_pool* pool) const override {
+    const knell_band& band = network_.band;
+    std::vector<double> waveforms(kLevelNames.size() * band.sample_count);
+    std::vector<double> amplitudes(kLevelNames.size() * band.bin_count);
+    call(knell_postmerger_reconstruct, likelihood_.get(), draws.data(), length_of(draws.flat()),
+         static_cast<int64_t>(draws.width()), waveforms.data(), length_of(waveforms),
+         amplitudes.data(), length_of(amplitudes), pool);
+
+    Reconstruction result;
+    result.curves = {
+        {"levels", {kReconstructionLevels.begin(), kReconstructionLevels.end()}},
+        {"time", grid(0, band.sample_count / 2, network_.options.sample_rate_hz)},
+        {"frequency", grid(band.first_bin, band.bin_count, network_.options.duration_s)}};
+    for (size_t level = 0; level < kLevelNames.size(); ++level) {
+      const auto waveform = Rows(waveforms.data(), kLevelNames.size(), band.sample_count)[level];
+      const auto amplitude = Rows(amplitudes.data(), kLevelNames.size(), band.bin_count)[level];
+      result.curves.push_back({concat("h_plus/", kLevelNames[level]), part_of(waveform, 0)});
+      result.curves.push_back({concat("h_cross/", kLevelNames[level]), part_of(waveform, 1)});
+      result.curves.push_back(
+          {concat("amplitude/", kLevelNames[level]), {amplitude.begin(), amplitude.end()}});
+      if (level == postmerger::kMedianRow) {
+        result.median_signal.assign(waveform.begin(), waveform.end());
+      }
+    }
+    return result;
+  }
+
+  /// Pads or cuts the signal to the half segment that follows the merger.
+  [[nodiscard]] knell_table read_signal(const std::string& path) const override {
+    const TextTable table = checked(TextTable::read(path));
+    const std::vector<double> cells = checked(table.named_numbers({"time", "h_plus", "h_cross"}));
+    const Rows<const double> samples(cells.data(), table.row_count(), 3);
+    const double rate_hz = network_.options.sample_rate_hz;
+    knell_table signal = {std::vector<double>(network_.band.sample_count), 2};
+    for (size_t i = 0; i < std::min(samples.count(), signal.values.size() / 2); ++i) {
+      const double expected_s = static_cast<double>(i) / rate_hz;
+      if (std::abs(samples[i][0] - expected_s) > kTimeToleranceS) {
+        check(table.error_at(i, concat("the time is ", samples[i][0], " s; expected ", expected_s,
+                                       ", counting from the merger at ", rate_hz, " Hz")));
+      }
+      signal.values[2 * i] = samples[i][1];
+      signal.values[2 * i + 1] = samples[i][2];
+    }
+    // A signal that cannot be compared is refused now, and not after the fit.
+    within(path, [&] { return fitting_factor(signal.values, signal.values); });
+    return signal;
+  }
+
+  [[nodiscard]] double fitting_factor(Span<const double> a, Span<const double> b) const override {
+    capi::require(a.size() == b.size(), "the signal was read for another case");
+    return get<double>(knell_network_get_fitting_factor, network_.handle.get(), a.data(), b.data(),
+                       length_of(a));
+  }
+
+ private:
+  Network network_;
+  Owned<knell_postmerger> likelihood_;
+};
+
+}  // namespace
+
+std::unique_ptr<const Model> make_postmerger_model(Network network) {
+  return std::make_unique<PostmergerModel>(std::move(network));
+}
+
+}  // namespace knell::io

@@ -1,0 +1,208 @@
+#include "capi/io/result_file.hpp"
+
+#include <absl/strings/ascii.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "capi/io/files.hpp"
+#include "capi/io/result_hdf5.hpp"
+
+namespace knell::io {
+
+using capi::concat;
+
+namespace {
+
+constexpr int kFormatVersion = 1;
+constexpr size_t kRowsPerTask = 512;
+
+/// Indexed by KNELL_VERDICT_*.
+constexpr std::array<std::string_view, 3> kVerdictNames = {"converged", "call_limit",
+                                                           "evidence_disagrees"};
+
+/// A class of bilby.core.prior, as its `repr` spells it.
+std::string bilby_prior(const Parameter& parameter) {
+  const knell_prior& prior = parameter.prior;
+  const std::string name = concat("name='", parameter.name, "')");
+  const std::string bounds = concat("minimum=", prior.minimum, ", maximum=", prior.maximum, ", ");
+  const std::string shape = concat("mu=", prior.mean, ", sigma=", prior.sigma, ", ");
+  switch (prior.kind) {
+    case KNELL_PRIOR_FIXED:
+      return concat("DeltaFunction(peak=", prior.minimum, ", ", name);
+    case KNELL_PRIOR_PERIODIC:
+      return concat("Uniform(", bounds, "boundary='periodic', ", name);
+    case KNELL_PRIOR_LOG_UNIFORM:
+      return concat("LogUniform(", bounds, name);
+    case KNELL_PRIOR_NORMAL:
+      return std::isinf(prior.minimum) && std::isinf(prior.maximum)
+                 ? concat("Gaussian(", shape, name)
+                 : concat("TruncatedGaussian(", shape, bounds, name);
+    default:
+      return concat("Uniform(", bounds, name);
+  }
+}
+
+std::string version_text() {
+  int64_t number = 0;
+  return get<const char*>(knell_version_get, &number);
+}
+
+Json resolved_case(const FitResult& result) {
+  Json resolved = *result.analysis->resolved;
+  resolved["sampler"] = {{"seed", result.options.seed},
+                         {"method", kMethodNames[result.options.method]},
+                         {"particles", result.options.particles},
+                         {"effective_draws", result.options.effective_draws},
+                         {"max_likelihood_calls", result.options.max_likelihood_calls}};
+  return resolved;
+}
+
+Json own_metadata(const FitResult& result) {
+  const knell_summary& summary = result.summary;
+  Json ours = {{"format_version", kFormatVersion},
+               {"version", version_text()},
+               {"seed", result.options.seed},
+               {"converged", summary.verdict == KNELL_VERDICT_CONVERGED},
+               {"effective_sample_size", summary.effective_draws},
+               {"advisories", result.analysis->advisories},
+               {"case", resolved_case(result)}};
+  ours["diagnostics"] = {{"verdict", kVerdictNames[summary.verdict]},
+                         {"generations", summary.generations},
+                         {"annealing_log_bayes_factor", summary.annealing_log_evidence},
+                         {"jump_acceptance", summary.jump_acceptance}};
+  if (result.fitting_factor) ours["fitting_factor"] = *result.fitting_factor;
+  for (const Column& column : result.posterior) {
+    ours["quantiles"][column.name] = {column.lower, column.median, column.upper};
+  }
+  for (const Reconstruction::Curve& curve : result.reconstruction.curves) {
+    ours[Json::json_pointer("/reconstruction/" + curve.path)] = curve.values;
+  }
+  return ours;
+}
+
+/// All but the posterior. bilby refuses any top-level key that is not its own.
+Json document_of(const FitResult& result) {
+  const double log_noise_evidence = result.analysis->model->log_noise_evidence();
+  Json document = {{"label", result.analysis->label},
+                   {"sampler", "knell"},
+                   // PESummary takes a file for bilby's only if this mentions bilby.
+                   {"version", concat("knell=", version_text(), " (bilby-compatible)")},
+                   {"log_bayes_factor", result.summary.log_evidence},
+                   {"log_evidence", result.summary.log_evidence + log_noise_evidence},
+                   {"log_evidence_err", result.summary.log_evidence_error},
+                   {"log_noise_evidence", log_noise_evidence},
+                   {"use_ratio", true},
+                   {"num_likelihood_evaluations", result.summary.likelihood_calls},
+                   {"sampling_time", result.sampling_time_s},
+                   {"search_parameter_keys", Json::array()},
+                   {"fixed_parameter_keys", Json::array()},
+                   {"constraint_parameter_keys", Json::array()}};
+  for (const Parameter& parameter : result.analysis->parameters) {
+    const char* list = parameter.fixed() ? "fixed_parameter_keys" : "search_parameter_keys";
+    document[list].push_back(parameter.name);
+    document["priors"][parameter.name] = bilby_prior(parameter);
+  }
+  document["meta_data"]["knell"] = own_metadata(result);
+  return document;
+}
+
+/// Each number keeps a point or an exponent, so that Python reads a float.
+std::string json_list(Span<const double> numbers) {
+  std::string text = "[";
+  text.reserve(numbers.size() * (capi::kMaxNumberLength + 1));
+  for (const double number : numbers) {
+    if (text.size() > 1) text += ',';
+    const size_t start = text.size();
+    if (std::isfinite(number)) {
+      capi::append(text, number);
+      if (number == std::floor(number) && text.find('e', start) == text.npos) text += ".0";
+    } else {
+      text += "null";
+    }
+  }
+  text += ']';
+  return text;
+}
+
+/// Each top-level key has a line of its own, and so has each column of the posterior.
+void write_json(const FitResult& result, const knell_pool* pool, AtomicFile& file) {
+  const std::vector<Column>& columns = result.posterior;
+  std::vector<std::string> pieces(1 + columns.size());
+  for_each_index(pool, pieces.size(), [&](size_t task) {
+    std::string& text = pieces[task];
+    if (task > 0) {
+      const Column& column = columns[task - 1];
+      text = concat(task > 1 ? ",\n\"" : "\n\"", column.name, "\": ", json_list(column.draws));
+      return;
+    }
+    const Json document = document_of(result);
+    text = "{\n";
+    for (const auto& member : document.items()) {
+      text += concat("\"", member.key(), "\": ", member.value().dump(), ",\n");
+    }
+    text += R"("posterior": {"__dataframe__": true, "content": {)";
+  });
+  for (const std::string& piece : pieces) file.write(piece);
+  file.write("\n}}}\n");
+}
+
+void write_hdf5(const FitResult& result, const knell_pool* /*pool*/, AtomicFile& file) {
+  Json document = document_of(result);
+  document["priors"] = document["priors"].dump();
+  file.write(hdf5_image(document, result.posterior));
+}
+
+void write_table(const FitResult& result, const knell_pool* pool, AtomicFile& file) {
+  const size_t row_count = result.summary.draw_count;
+  std::vector<std::string> pieces(divide_rounding_up(row_count, kRowsPerTask));
+  for_each_index(pool, pieces.size(), [&](size_t task) {
+    std::string text;
+    for (size_t i = task * kRowsPerTask; i < std::min(row_count, (task + 1) * kRowsPerTask); ++i) {
+      for (const Column& column : result.posterior) {
+        capi::append(text, column.draws[i]);
+        text += ' ';
+      }
+      text.back() = '\n';
+    }
+    pieces[task] = std::move(text);
+  });
+  std::string header;
+  for (const Column& column : result.posterior) header += column.name + ' ';
+  header.back() = '\n';
+  file.write(header);
+  for (const std::string& piece : pieces) file.write(piece);
+}
+
+using Writer = void (*)(const FitResult&, const knell_pool*, AtomicFile&);
+
+Writer writer_for(const std::string& path) {
+  const auto extension = absl::AsciiStrToLower(std::filesystem::path(path).extension().string());
+  if (extension == ".json") return write_json;
+  if (extension == ".hdf5" || extension == ".h5") return write_hdf5;
+  if (extension == ".dat") return write_table;
+  capi::refuse(path, ": expected a result's name to end in .json, .hdf5, .h5 or .dat");
+}
+
+}  // namespace
+
+void check_result_path(const std::string& path) {
+  writer_for(path);
+  const AtomicFile trial(path);
+}
+
+void write_result(const FitResult& result, const std::string& path, const knell_pool* pool) {
+  const Writer write = writer_for(path);
+  const bool converged = result.why_unconverged.empty();
+  std::filesystem::path target = path;
+  if (!converged) target.replace_extension("unconverged" + target.extension().string());
+  AtomicFile file(target);
+  write(result, pool, file);
+  file.commit();
+  if (converged) return;
+  throw capi::Failure(KNELL_NOT_CONVERGED,
+                      concat(result.why_unconverged, ", under [sampler] in the case. ", path,
+                             " was not written; the draws so far are in ", target.string()));
+}
+
+}  // namespace knell::io

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "capi/io/case.hpp"
+
+namespace knell::io {
+
+/// The signal that a simulation injects, before it is scaled.
+struct SimulatedSource {
+  knell_binary binary = {};  ///< As stated, with its gaps filled.
+  std::vector<std::string> oscillators;
+  std::vector<double> waveform;  ///< h+ + i hx for half a segment.
+  /// From where `waveform` is seen, or NaN if that is unknown.
+  double distance_mpc = capi::kNotGiven;
+  /// Of the analytic model; each is fixed at its value.
+  std::vector<Parameter> parameters;
+  std::vector<std::string> notes;  ///< What was assumed.
+};
+
+SimulatedSource make_source(const knell_simulation_options& options, const knell_binary& binary,
+                            size_t sample_count);
+
+inline bool given(const char* text) { return text != nullptr && *text != '\0'; }
+
+/// The items between commas or spaces, of `list` or, if it is not given, of `fallback`.
+std::vector<std::string> split_list(const char* list, const char* fallback = "");
+
+}  // namespace knell::io
