@@ -14,9 +14,9 @@ namespace {
 class Network : public ::testing::Test {
  protected:
   static std::vector<Complex> tone(double frequency_hz, double phase) {
-    std::vector<Complex> h;
+    std::vector<Complex> h(256);
     for (int n = 0; n < 256; ++n) {
-      h.push_back(std::polar(3.0, math::kTwoPi * frequency_hz * n / 512 + phase));
+      h[n] = std::polar(3.0, math::kTwoPi * frequency_hz * n / 512 + phase);
     }
     return h;
   }
