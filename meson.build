@@ -24,5 +24,6 @@ subdir('lib')
 subdir('capi')
 subdir('bindings/cli')
 if get_option('tests')
+  subdir('examples')
   subdir('tests')
 endif

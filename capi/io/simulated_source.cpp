@@ -42,9 +42,15 @@ void assume_equal_masses(double mass_msun, SimulatedSource& source) {
   source.notes.push_back(concat("assumed two stars of ", mass_msun, " solar masses"));
 }
 
-void set_parameters(const char* settings, Span<Parameter> parameters) {
+/// Also refuses a binary for which the case would have no priors.
+void name_parameters(SimulatedSource& source) {
+  source.parameters = postmerger_parameters(source.binary, KNELL_PRESET_DEFAULT, capi::kNotGiven,
+                                            oscillators_named(source.oscillators));
+}
+
+void set_parameters(const char* settings, SimulatedSource& source) {
   std::vector<std::string_view> names;
-  for (const Parameter& parameter : parameters) names.emplace_back(parameter.name);
+  for (const Parameter& parameter : source.parameters) names.emplace_back(parameter.name);
   for (const std::string& setting : split_list(settings)) {
     const std::pair<std::string, std::string> parts =
         absl::StrSplit(setting, absl::MaxSplits('=', 1));
@@ -53,7 +59,7 @@ void set_parameters(const char* settings, Span<Parameter> parameters) {
     double value = 0;
     require(absl::SimpleAtod(parts.second, &value) && std::isfinite(value), "'", setting,
             "': expected NAME=NUMBER, with no spaces");
-    parameters[*index].prior.minimum = value;
+    source.point[*index] = value;
   }
 }
 
@@ -67,19 +73,19 @@ void make_analytic(const knell_simulation_options& options, SimulatedSource& sou
     source.binary.lambda_tilde = kTypicalLambdaTilde;
     source.notes.push_back(concat("assumed lambda_tilde = ", kTypicalLambdaTilde));
   }
-  const std::vector<int64_t> oscillators = oscillators_named(source.oscillators);
+  name_parameters(source);
   const auto typical =
       typical_oscillators(get<knell_prediction>(knell_binary_predict, &source.binary));
-  source.parameters =
-      postmerger_parameters(source.binary, KNELL_PRESET_DEFAULT, capi::kNotGiven, oscillators);
-  for (size_t k = 0; k < source.parameters.size(); ++k) {
-    const double value = typical[oscillators[k / kFieldCount]][k % kFieldCount];
-    source.parameters[k].prior = {KNELL_PRIOR_FIXED, value, 0, 0, 0};
+  std::vector<double>& point = source.point;
+  for (const int64_t code : oscillators_named(source.oscillators)) {
+    point.insert(point.end(), typical[code].begin(), typical[code].end());
   }
-  set_parameters(options.parameters, absl::MakeSpan(source.parameters));
-
-  std::vector<double> point(source.parameters.size());
-  for (size_t k = 0; k < point.size(); ++k) point[k] = source.parameters[k].prior.minimum;
+  set_parameters(options.parameters, source);
+  const double nyquist_hz = options.sample_rate_hz / 2;
+  for (size_t k = postmerger::kFrequency; k < point.size(); k += kFieldCount) {
+    require(std::abs(point[k]) < nyquist_hz, source.parameters[k].name, " is ", point[k],
+            " Hz, beyond the Nyquist frequency of ", nyquist_hz, " Hz");
+  }
   call(knell_postmerger_get_waveform, point.data(), length_of(point), options.sample_rate_hz,
        source.waveform.data(), length_of(source.waveform));
 }
@@ -125,6 +131,7 @@ void read_simulation(const knell_simulation_options& options, SimulatedSource& s
     fill_from_metadata(file.metadata, source);
     require(file.distance_mpc || !given(options.distance_mpc), file.why_no_distance);
   });
+  name_parameters(source);
   source.distance_mpc = file.distance_mpc.value_or(capi::kNotGiven);
   if (file.mirrored) source.notes.emplace_back("changed the sign of hx to turn as the model does");
   call(knell_postmerger_resample, file.time_s.data(), length_of(file.time_s),
@@ -145,9 +152,6 @@ SimulatedSource make_source(const knell_simulation_options& options, const knell
       split_list(options.oscillators, capi::join(postmerger::kOscillatorNames).c_str());
   source.waveform.resize(sample_count);
   given(options.waveform_path) ? read_simulation(options, source) : make_analytic(options, source);
-  // The case that is written must have priors.
-  postmerger_parameters(source.binary, KNELL_PRESET_DEFAULT, capi::kNotGiven,
-                        oscillators_named(source.oscillators));
   return source;
 }
 

@@ -14,9 +14,9 @@ struct SimulatedSource {
   std::vector<double> waveform;  ///< h+ + i hx for half a segment.
   /// From where `waveform` is seen, or NaN if that is unknown.
   double distance_mpc = capi::kNotGiven;
-  /// Of the analytic model; each is fixed at its value.
-  std::vector<Parameter> parameters;
-  std::vector<std::string> notes;  ///< What was assumed.
+  std::vector<Parameter> parameters;  ///< With the priors that the case will have.
+  std::vector<double> point;          ///< Their values, for the analytic model.
+  std::vector<std::string> notes;     ///< What was assumed.
 };
 
 SimulatedSource make_source(const knell_simulation_options& options, const knell_binary& binary,

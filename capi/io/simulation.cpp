@@ -27,6 +27,7 @@ using capi::require;
 namespace {
 
 constexpr int kTruthFormatVersion = 1;
+constexpr double kMaxSnr = 1e6;
 
 struct File {
   std::string name;
@@ -174,6 +175,16 @@ double distance_mpc(const Event& event) {
   return scale > 0 ? event.source.distance_mpc / scale : capi::kNotGiven;
 }
 
+/// The analytic model's parameters after scaling. Empty for any other signal, or for none.
+std::vector<double> injected_point(const Event& event) {
+  if (event.injection.scale == 0) return {};
+  std::vector<double> point = event.source.point;
+  for (size_t k = postmerger::kLog10Amplitude; k < point.size(); k += postmerger::kFieldCount) {
+    point[k] += math::log10(event.injection.scale);
+  }
+  return point;
+}
+
 std::string truth_text(const knell_simulation_options& options, const Event& event) {
   const knell_injection& injection = event.injection;
   std::string text = concat(
@@ -182,22 +193,31 @@ std::string truth_text(const knell_simulation_options& options, const Event& eve
       line("total_mass", options.total_mass_msun), line("snr", injection.snr),
       line("distance", distance_mpc(event)),
       injection.add_noise != 0 ? line("noise_seed", concat(injection.seed)) : "");
-  if (event.source.parameters.empty() || injection.scale == 0) return text;
-  text += "\n[parameters]\n";
-  for (size_t k = 0; k < event.source.parameters.size(); ++k) {
-    const Parameter& parameter = event.source.parameters[k];
-    const bool is_amplitude = k % postmerger::kFieldCount == postmerger::kLog10Amplitude;
-    text += line(parameter.name,
-                 parameter.prior.minimum + (is_amplitude ? math::log10(injection.scale) : 0));
-  }
+  const std::vector<double> point = injected_point(event);
+  if (!point.empty()) text += "\n[parameters]\n";
+  for (size_t k = 0; k < point.size(); ++k) text += line(event.source.parameters[k].name, point[k]);
   return text;
+}
+
+std::vector<std::string> warnings(const Event& event, const knell_prediction& prediction) {
+  std::vector<std::string> lines = advisories_of(prediction);
+  const std::vector<double> point = injected_point(event);
+  for (size_t k = 0; k < point.size(); ++k) {
+    const auto& [name, prior] = event.source.parameters[k];
+    if (prior.kind == KNELL_PRIOR_PERIODIC) continue;
+    if (point[k] >= prior.minimum && point[k] <= prior.maximum) continue;
+    lines.push_back(
+        absl::StrFormat("%s is %g, outside its prior of %g to %g; widen that in the case", name,
+                        point[k], prior.minimum, prior.maximum));
+  }
+  return lines;
 }
 
 std::string report(const Event& event) {
   const auto prediction = get<knell_prediction>(knell_binary_predict, &event.source.binary);
   std::string text;
   for (const std::string& note : event.source.notes) text += "note: " + note + "\n";
-  for (const std::string& advice : advisories_of(prediction)) text += "warning: " + advice + "\n";
+  for (const std::string& advice : warnings(event, prediction)) text += "warning: " + advice + "\n";
   absl::StrAppendFormat(&text, "network SNR %.4g in", event.injection.snr);
   for (const Detector& detector : event.detectors) text += " " + detector.name;
   if (given(distance_mpc(event)))
@@ -259,6 +279,8 @@ std::string simulate_case(const knell_simulation_options& options, const knell_b
   std::vector<double>& waveform = event.source.waveform;
   call(knell_network_inject, event.network.handle.get(), &event.injection, waveform.data(),
        length_of(waveform), strain.data(), length_of(strain));
+  require(event.injection.snr <= kMaxSnr, "the signal is too loud: its SNR is ",
+          event.injection.snr, "; expected at most ", kMaxSnr);
 
   const Rows<const double> series(strain.data(), event.detectors.size(), sample_count);
   for (size_t i = 0; i < series.count(); ++i) {

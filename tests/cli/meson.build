@@ -1,0 +1,10 @@
+test('cli', find_program('env'),
+  args: [
+    get_option('python'), '-B', '-m', 'pytest', meson.current_source_dir(),
+    '-p', 'no:cacheprovider', '--junit-xml', reports / 'cli.xml',
+  ],
+  env: test_environment + {'KNELL_BUILD': meson.project_build_root()},
+  depends: [knell_command, examples],
+  priority: 1,
+  timeout: 900,
+)
