@@ -1,4 +1,7 @@
 layer_tests += {'sampler': files(
+  'convergence_test.cpp',
+  'gaussian_mixture_test.cpp',
+  'history_test.cpp',
   'preconditioner_test.cpp',
   'student_t_test.cpp',
 )}

@@ -1,0 +1,5 @@
+layer_tests += {'inference': files(
+  '../support/allocation_counter.cpp',
+  'allocation_test.cpp',
+  'postmerger_fit_test.cpp',
+)}

@@ -1,0 +1,52 @@
+#include "lib/sampler/history.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "lib/math/statistics.hpp"
+#include "lib/sampler/resampling.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace knell::sampler {
+namespace {
+
+// With a unit normal prior and ln L = -k x^2 / 2, each rung is N(0, 1 / (1 + beta k)), and its
+// evidence is (1 + beta k)^(-1/2).
+TEST(History, FollowsTheExactEvidenceBeyondItsWindow) {
+  constexpr size_t kParticles = 4000;
+  constexpr double kCurvature = 1e16;
+  const auto make = [](Arena& arena) { return History(arena, kParticles, 1); };
+  testing::Workspace workspace(Arena::measure(make));
+  History history = make(workspace.arena());
+  std::vector<double> x(kParticles);
+  std::vector<double> log_likelihoods(kParticles);
+  Temperature temperature;
+  while (temperature.beta < 1) {
+    Random({1, history.generations()}, Purpose::kTest).fill_normal(absl::MakeSpan(x));
+    for (size_t i = 0; i < kParticles; ++i) {
+      x[i] /= std::sqrt(1 + temperature.beta * kCurvature);
+      log_likelihoods[i] = -kCurvature * x[i] * x[i] / 2;
+    }
+    history.add({{x.data(), kParticles, 1}, absl::MakeSpan(log_likelihoods)}, temperature);
+    const double previous = temperature.beta;
+    temperature = history.reweight(0.8 * kParticles);
+    ASSERT_GT(temperature.beta, previous);
+    EXPECT_NEAR(temperature.log_evidence, -std::log1p(temperature.beta * kCurvature) / 2, 0.15);
+    if (temperature.beta < 1) {
+      EXPECT_NEAR(math::effective_sample_size(history.weights()) / kParticles, 0.8, 0.02);
+    }
+  }
+  EXPECT_GT(history.generations(), History::kWindow);
+}
+
+TEST(Resampling, PicksInProportionAndNeverAZeroWeight) {
+  std::vector<std::uint32_t> picks(4);
+  for (const double offset : {1e-12, 0.5, 1 - 1e-12}) {
+    resample({0, 0.25, 0, 0.75, 0}, offset, absl::MakeSpan(picks));
+    EXPECT_THAT(picks, ::testing::ElementsAre(1, 3, 3, 3));
+  }
+}
+
+}  // namespace
+}  // namespace knell::sampler
