@@ -4,6 +4,9 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <system_error>
+
+#include "capi/text.hpp"
 
 namespace knell::capi {
 namespace {
@@ -24,6 +27,9 @@ ThreadPool::ThreadPool(size_t worker_count) : worker_count_(worker_count), owner
     for (size_t worker = 1; worker < worker_count; ++worker) {
       threads_.emplace_back([this, worker] { serve(worker); });
     }
+  } catch (const std::system_error& error) {
+    stop();
+    throw std::system_error(error.code(), concat("cannot start ", worker_count, " threads"));
   } catch (...) {
     stop();
     throw;

@@ -20,7 +20,7 @@ std::string activity(const knell_progress& progress) {
     std::snprintf(text.data(), text.size(), "annealing, beta %.2g", progress.inverse_temperature);
   } else {
     std::snprintf(text.data(), text.size(), "%s, %.0f effective draws",
-                  progress.phase == KNELL_PHASE_FINISHED ? "finished" : "sampling",
+                  progress.phase == KNELL_PHASE_FINISHED ? "ended" : "sampling",
                   progress.effective_draws);
   }
   return text.data();
