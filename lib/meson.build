@@ -6,7 +6,7 @@ core_dependencies = [
 ]
 
 core_sources = []
-foreach layer : ['data', 'math', 'flow', 'sampler', 'detector', 'postmerger', 'inference']
+foreach layer : ['data', 'math', 'flow', 'sampler', 'detector', 'postmerger', 'mbhb', 'inference']
   subdir(layer)
 endforeach
 

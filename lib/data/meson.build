@@ -1,3 +1,4 @@
 core_sources += files(
   'noise_curves.cpp',
+  'phenomd_tables.cpp',
 )

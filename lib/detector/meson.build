@@ -2,6 +2,7 @@ core_sources += files(
   'antenna.cpp',
   'band.cpp',
   'conditioning.cpp',
+  'constellation.cpp',
   'gps_time.cpp',
   'high_pass.cpp',
   'network.cpp',

@@ -56,6 +56,40 @@ void truncated_normal_to_normal(const Prior& prior, Span<double> values) {
   stretch(values, 0, slice.sign);
 }
 
+/// A sine or cosine prior, as a zone of the sphere. With the polar angle t, the share of the
+/// sphere's area above it is sin^2(t / 2).
+struct Zone {
+  double pole;
+  double area_above;
+  double area;
+
+  explicit Zone(const Prior& prior)
+      : pole(prior.kind == Prior::Kind::kSine ? 0 : -math::kPi / 2),
+        area_above(share_above(prior.minimum)),
+        area(share_above(prior.maximum) - area_above) {}
+
+  [[nodiscard]] double share_above(double value) const {
+    return math::square(math::sin((value - pole) / 2));
+  }
+  [[nodiscard]] double value_at(double share) const {
+    return pole + 2 * math::atan2(std::sqrt(share), std::sqrt(std::max(0.0, 1 - share)));
+  }
+};
+
+void zone_from_normal(const Zone& zone, Span<double> values) {
+  math::normal_cdf(values, values);
+  for (double& value : values) value = zone.value_at(zone.area_above + zone.area * value);
+}
+
+void zone_to_normal(const Zone& zone, Span<double> values) {
+  for (double& value : values) value = (zone.share_above(value) - zone.area_above) / zone.area;
+  math::normal_quantile(values, values);
+}
+
+double zone_log_density(const Zone& zone, double value) {
+  return math::log(std::abs(math::sin(value - zone.pole)) / (2 * zone.area));
+}
+
 double log_range(const Prior& prior) { return math::log(prior.maximum) - math::log(prior.minimum); }
 
 }  // namespace
@@ -65,6 +99,11 @@ Status Prior::validate() const {
   bool valid = ordered && std::isfinite(maximum - minimum);
   if (kind == Kind::kLogUniform) valid = valid && minimum > 0;
   if (kind == Kind::kFixed) valid = std::isfinite(minimum) && minimum == maximum;
+  if (valid && (kind == Kind::kSine || kind == Kind::kCosine)) {
+    // The slack is for pi written as 3.1416.
+    const Zone zone(*this);
+    valid = minimum > zone.pole - 1e-4 && maximum < zone.pole + math::kPi + 1e-4 && zone.area > 0;
+  }
   if (kind == Kind::kNormal) {
     valid = ordered && std::isfinite(mean) && std::isfinite(sigma) && sigma > 0 &&
             NormalSlice(*this).mass > 1e-280;
@@ -89,6 +128,10 @@ void Prior::from_normal(Span<double> values) const {
       is_unbounded(*this) ? stretch(values, mean, sigma)
                           : truncated_normal_from_normal(*this, values);
       break;
+    case Kind::kSine:
+    case Kind::kCosine:
+      zone_from_normal(Zone(*this), values);
+      break;
     case Kind::kFixed:
       break;
   }
@@ -110,6 +153,10 @@ void Prior::to_normal(Span<double> values) const {
     case Kind::kNormal:
       is_unbounded(*this) ? shrink(values, mean, sigma) : truncated_normal_to_normal(*this, values);
       break;
+    case Kind::kSine:
+    case Kind::kCosine:
+      zone_to_normal(Zone(*this), values);
+      break;
     case Kind::kFixed:
       fill(values, 0.0);
       break;
@@ -127,6 +174,9 @@ double Prior::log_density(double value) const {
     case Kind::kNormal:
       return -math::square((value - mean) / sigma) / 2 - math::kLogSqrtTwoPi -
              math::log(sigma * NormalSlice(*this).mass);
+    case Kind::kSine:
+    case Kind::kCosine:
+      return zone_log_density(Zone(*this), value);
     case Kind::kFixed:
       break;
   }

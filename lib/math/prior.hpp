@@ -19,6 +19,8 @@ struct Prior {
     kLogUniform,
     kNormal,  ///< Truncated where a bound is finite.
     kFixed,   ///< Every z gives `minimum`.
+    kSine,    ///< Density sin x within [0, pi]: the polar angle of a random direction.
+    kCosine,  ///< Density cos x within [-pi/2, pi/2]: its latitude.
   };
 
   Kind kind = Kind::kUniform;
@@ -35,6 +37,12 @@ struct Prior {
   static constexpr Prior normal(double mean, double sigma, double low = -math::kInfinity,
                                 double high = math::kInfinity) {
     return {Kind::kNormal, low, high, mean, sigma};
+  }
+  static constexpr Prior sine(double low = 0, double high = math::kPi) {
+    return {Kind::kSine, low, high};
+  }
+  static constexpr Prior cosine(double low = -math::kPi / 2, double high = math::kPi / 2) {
+    return {Kind::kCosine, low, high};
   }
   static constexpr Prior fixed(double value) { return {Kind::kFixed, value, value}; }
 

@@ -8,10 +8,10 @@
 namespace knell {
 namespace {
 
-constexpr std::array kPriors = {Prior::uniform(-24, -19),    Prior::periodic(-3, 3),
-                                Prior::log_uniform(1e-3, 5), Prior::normal(2500, 100),
-                                Prior::normal(1, 2, -5, 2),  Prior::normal(0, 1, 12, 14),
-                                Prior::normal(0, 1, 0)};
+constexpr std::array kPriors = {
+    Prior::uniform(-24, -19), Prior::periodic(-3, 3),     Prior::log_uniform(1e-3, 5),
+    Prior::normal(2500, 100), Prior::normal(1, 2, -5, 2), Prior::normal(0, 1, 12, 14),
+    Prior::normal(0, 1, 0),   Prior::sine(0.1, 3),        Prior::cosine(-1.5, 0.2)};
 
 double value_at(const Prior& prior, double z) {
   prior.from_normal({&z, 1});
@@ -45,7 +45,8 @@ TEST(Prior, ValuesStayInsideTheBounds) {
 TEST(Prior, RefusesImpossiblePriors) {
   for (const Prior& prior :
        {Prior::uniform(1, 1), Prior::uniform(0, math::kInfinity), Prior::log_uniform(0, 1),
-        Prior::normal(0, 0), Prior::normal(0, 1, 50, 60), Prior::fixed(NAN)}) {
+        Prior::normal(0, 0), Prior::normal(0, 1, 50, 60), Prior::fixed(NAN), Prior::sine(-1, 1),
+        Prior::cosine(0, 2)}) {
     EXPECT_FALSE(prior.validate().ok());
   }
 }
