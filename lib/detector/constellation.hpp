@@ -19,6 +19,10 @@ constexpr double dot(const Vector3& a, const Vector3& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+constexpr Vector3 cross(const Vector3& a, const Vector3& b) {
+  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
 struct Constellation {
   double arm_s = 0;
   /// TianQin's orbit about the Earth, in place of Taiji's and LISA's cartwheel about the Sun.

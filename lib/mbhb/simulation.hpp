@@ -1,0 +1,23 @@
+#pragma once
+
+// Simulated spectra of A and E, on the bins (first_bin + i) / duration_s.
+
+#include <cstdint>
+
+#include "lib/mbhb/signal.hpp"
+
+namespace knell::mbhb {
+
+/// The signal, with the observatory's time origin and earliest time.
+Status signal_spectrum(const Observatory& observatory, const Point& point, double duration_s,
+                       size_t first_bin, Span<Complex> a_per_hz, Span<Complex> e_per_hz);
+
+/// Adds Gaussian noise to both channels, but none where the PSD is infinite.
+Status add_spectrum_noise(Span<const double> psd_per_hz, double duration_s, std::uint64_t seed,
+                          Span<Complex> a_per_hz, Span<Complex> e_per_hz);
+
+/// sqrt((h|h)), over the bins whose PSD is positive.
+Result<double> optimal_snr(Span<const double> psd_per_hz, double duration_s,
+                           Span<const Complex> a_per_hz, Span<const Complex> e_per_hz);
+
+}  // namespace knell::mbhb
