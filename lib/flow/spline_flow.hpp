@@ -11,8 +11,11 @@ namespace knell::flow {
 /// order of the coordinates reversed between them.
 ///
 /// Each coordinate of each layer has a small network of its own, which reads the earlier
-/// coordinates and gives its spline's shape. So both directions cost one pass. This class is only
-/// the architecture; the parameters are the caller's.
+/// coordinates and gives its spline's shape. So both directions cost one pass. The shift and the
+/// log scale also get a quadratic regression on each earlier coordinate, which learns bends and
+/// funnels from few points and, unlike a network, follows them into the tails.
+///
+/// This class is only the architecture; the parameters are the caller's.
 class SplineFlow {
  public:
   static constexpr size_t kLayers = 3;
@@ -26,10 +29,13 @@ class SplineFlow {
     Scratch(Arena& arena, size_t max_dimension);
 
     Rows<float> values;  ///< The input of each layer, then the output of the last.
+    Rows<float> terms;   ///< Of the regressions in each layer: two for each coordinate.
     Rows<float> hidden;  ///< Of every network, as `backward` needs them.
     Rows<float> shapes;  ///< Likewise.
     Span<float> log_jacobian;
     Rows<float> value_gradients;
+    Rows<float> term_gradients;
+    Rows<float> regressed;
     Rows<float> hidden_gradient;
     Rows<float> shape_gradient;
     Span<float> transposed;
@@ -58,7 +64,7 @@ class SplineFlow {
 
   /// Adds the gradient of a group-lasso penalty (Yuan and Lin 2006), which switches off what the
   /// data do not need. Each input of a network is a group of weights, as are its shift, its scale
-  /// and its spline.
+  /// and its spline, and each coordinate of a regression.
   void add_sparsity_gradient(Span<const float> parameters, float strength,
                              Span<float> gradient) const;
 
@@ -68,10 +74,13 @@ class SplineFlow {
     size_t index;
     Dense input;
     Dense output;
+    Dense regression;
   };
 
   [[nodiscard]] Conditioner conditioner(size_t layer, size_t coordinate) const;
   [[nodiscard]] Rows<float> stage(Rows<float> stages, size_t layer) const;
+  [[nodiscard]] Rows<float> terms_of(size_t layer, size_t coordinates,
+                                     const Scratch& scratch) const;
   Rows<float> compute_shape(Span<const float> parameters, size_t layer, size_t coordinate,
                             Scratch& scratch) const;
 

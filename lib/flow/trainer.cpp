@@ -93,10 +93,11 @@ double Trainer::held_out_loss(const SplineFlow& flow, Span<const float> paramete
   return std::isfinite(loss) ? loss : math::kInfinity;
 }
 
-void Trainer::train(const SplineFlow& flow, Span<float> parameters, const TrainingSet& set,
-                    RandomKey key, Executor& executor) {
+double Trainer::train(const SplineFlow& flow, Span<float> parameters, const TrainingSet& set,
+                      RandomKey key, Executor& executor) {
+  double least_loss = held_out_loss(flow, parameters, set, executor);
   const double sample_size = fill_pool(set);
-  if (sample_size < kMinSampleSize) return;
+  if (sample_size < kMinSampleSize) return least_loss;
   const auto sparsity = static_cast<float>(kSparsity / std::sqrt(sample_size));
   const Span<float> moving = moving_.first(parameters.size());
   const Span<float> averaged = averaged_.first(parameters.size());
@@ -104,7 +105,6 @@ void Trainer::train(const SplineFlow& flow, Span<float> parameters, const Traini
   copy(parameters, averaged);
   adam_.reset();
 
-  double least_loss = held_out_loss(flow, parameters, set, executor);
   float learning_rate = kLearningRate;
   size_t setbacks = 0;
   for (size_t step = 1; step <= kMaxChecks * kStepsPerCheck && setbacks < kMaxSetbacks; ++step) {
@@ -127,6 +127,7 @@ void Trainer::train(const SplineFlow& flow, Span<float> parameters, const Traini
       copy(averaged, parameters);
     }
   }
+  return least_loss;
 }
 
 /// Resamples the training rows systematically, and gives their effective number.

@@ -36,8 +36,9 @@ class Trainer {
                        Executor& executor);
 
   /// Improves `parameters` until the held-out loss stops falling, and never makes that worse.
-  void train(const SplineFlow& flow, Span<float> parameters, const TrainingSet& set, RandomKey key,
-             Executor& executor);
+  /// Gives the final loss.
+  double train(const SplineFlow& flow, Span<float> parameters, const TrainingSet& set,
+               RandomKey key, Executor& executor);
 
   /// Lends a worker's scratch, which is free between calls.
   SplineFlow::Scratch& scratch(size_t worker) { return workers_[worker].scratch; }

@@ -21,6 +21,9 @@ enum class Purpose : std::uint64_t {
   kDetectorNoise,
   kTest,
   kModeSurvey,
+  kStepSize,
+  kMixtureFit,
+  kProposalChoice,
 };
 
 /// The part of a stream's address that a caller hands down.

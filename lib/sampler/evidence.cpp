@@ -9,13 +9,17 @@ namespace knell::sampler {
 namespace {
 
 /// Writes each term of the bridge equation at a trial ln Z, laid out like `jumps`.
-void compute_terms(Rows<const double> jumps, double log_evidence, Rows<double> terms) {
+void compute_terms(Rows<const double> jumps, double worth, double log_evidence,
+                   Rows<double> terms) {
   for (size_t i = 0; i < jumps.count(); ++i) {
     terms[i][kCurrentLogWeight] = jumps[i][kCurrentLogWeight] - log_evidence;
     terms[i][kProposedLogWeight] = log_evidence - jumps[i][kProposedLogWeight];
   }
   math::exp(terms.flat(), terms.flat());
-  for (double& term : terms.flat()) term = 1 / (1 + term);
+  for (size_t i = 0; i < jumps.count(); ++i) {
+    terms[i][kCurrentLogWeight] = 1 / (terms[i][kCurrentLogWeight] + worth);
+    terms[i][kProposedLogWeight] = 1 / (1 + worth * terms[i][kProposedLogWeight]);
+  }
 }
 
 double column_sum(Rows<const double> terms, JumpColumn column) {
@@ -25,9 +29,12 @@ double column_sum(Rows<const double> terms, JumpColumn column) {
 }
 
 /// The standard error of ln Z: the scatter of the equation's imbalance over its slope.
-double log_error(Rows<const double> terms, size_t chains) {
+double log_error(Rows<const double> terms, double worth, size_t chains) {
   double slope = 0;
-  for (const double term : terms.flat()) slope += term * (1 - term);
+  for (size_t i = 0; i < terms.count(); ++i) {
+    slope += terms[i][kCurrentLogWeight] * (1 - worth * terms[i][kCurrentLogWeight]);
+    slope += terms[i][kProposedLogWeight] * (1 - terms[i][kProposedLogWeight]);
+  }
   double variance = 0;
   for (size_t chain = 0; chain < chains; ++chain) {
     double imbalance = 0;
@@ -48,15 +55,13 @@ double mean_acceptance(Rows<const double> jumps, Span<double> scratch) {
   return math::mean(chances);
 }
 
-}  // namespace
-
-Evidence bridge_evidence(const Trace& jumps, double log_guess, Span<double> scratch) {
+Evidence solve_bridge(Rows<const double> rows, size_t chains, double proposal_worth,
+                      double log_guess, Span<double> scratch) {
   constexpr int kMaxIterations = 200;
-  const Rows<const double> rows = jumps.rows();
   const Rows<double> terms(scratch.data(), rows.count(), kJumpColumnCount);
   Evidence evidence = {log_guess, math::kInfinity, mean_acceptance(rows, scratch)};
   for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
-    compute_terms(rows, evidence.log_value, terms);
+    compute_terms(rows, proposal_worth, evidence.log_value, terms);
     const double ratio =
         column_sum(terms, kProposedLogWeight) / column_sum(terms, kCurrentLogWeight);
     if (!(ratio > 0) || !std::isfinite(ratio)) break;
@@ -64,11 +69,32 @@ Evidence bridge_evidence(const Trace& jumps, double log_guess, Span<double> scra
     // damped.
     evidence.log_value += 0.7 * math::log(ratio);
     if (std::abs(ratio - 1) < 1e-5) {
-      evidence.log_error = log_error(terms, jumps.chains());
+      evidence.log_error = log_error(terms, proposal_worth, chains);
       break;
     }
   }
   return evidence;
+}
+
+}  // namespace
+
+Evidence bridge_evidence(const Trace& jumps, double proposal_worth, double log_guess,
+                         Span<double> scratch) {
+  return solve_bridge(jumps.rows(), jumps.chains(), proposal_worth, log_guess, scratch);
+}
+
+double evidence_drift(const Trace& jumps, double proposal_worth, double log_guess,
+                      Span<double> scratch) {
+  const size_t half = jumps.size() / 2 * jumps.chains();
+  if (half == 0) return 0;
+  const auto solve_from = [&](size_t first) {
+    return solve_bridge(jumps.rows().slice(first, half), jumps.chains(), proposal_worth, log_guess,
+                        scratch);
+  };
+  const Evidence older = solve_from(0);
+  const Evidence newer = solve_from(jumps.rows().count() - half);
+  return std::abs(newer.log_value - older.log_value) /
+         std::sqrt(math::square(older.log_error) + math::square(newer.log_error));
 }
 
 }  // namespace knell::sampler

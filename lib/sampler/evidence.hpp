@@ -14,13 +14,19 @@ struct Evidence {
 };
 
 /// The optimal bridge estimate (Meng and Wong 1996) from chains at the posterior and their
-/// independent proposals. With w = prior L / q, Z solves
+/// independent proposals. With w = prior L / q and c = `proposal_worth`, Z solves
 ///
-///   sum over proposals of w / (w + Z) = sum over chain states of Z / (w + Z).
+///   sum over proposals of w / (w + c Z) = sum over chain states of Z / (w + c Z).
 ///
-/// Every term lies between 0 and 1, so where q has too light a tail the error stays finite and
+/// Every term is bounded, so where q has too light a tail the error stays finite and
 /// honest, which plain importance sampling's does not. It comes from the scatter between chains.
 /// `scratch` holds as many values as the trace.
-Evidence bridge_evidence(const Trace& jumps, double log_guess, Span<double> scratch);
+Evidence bridge_evidence(const Trace& jumps, double proposal_worth, double log_guess,
+                         Span<double> scratch);
+
+/// The change in ln Z from the older half of the trace to the newer, in standard errors. It shows
+/// chains that are still finding mass, however slowly they move.
+double evidence_drift(const Trace& jumps, double proposal_worth, double log_guess,
+                      Span<double> scratch);
 
 }  // namespace knell::sampler

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+
+#include "lib/sampler/mixture_proposal.hpp"
 #include "lib/sampler/model_moves.hpp"
 #include "lib/sampler/preconditioner.hpp"
 #include "lib/sampler/settings.hpp"
@@ -7,41 +10,49 @@
 
 namespace knell::sampler {
 
-/// Metropolis steps with the preconditioner's t-pCN proposal. The host evaluates the likelihood
-/// between `propose` and `accept`.
+/// Metropolis steps with the preconditioner's t-pCN proposal, or with a mixture's as often as that
+/// fits better. The host evaluates the likelihood between `propose` and `accept`.
+///
+/// Where q is too low, in a tail or a minor mode, a particle has a large weight w = prior L^beta /
+/// q and rejects every wide step. So a particle takes a short step instead, with a chance that
+/// rises with its weight. The acceptance corrects for that chance.
 class FlowMoves {
  public:
   FlowMoves(Arena& arena, size_t dimension, const Settings& settings, size_t worker_count);
 
-  void initialise(Span<const Prior> priors, std::uint64_t seed) {
-    preconditioner_.initialise(priors, seed);
-  }
+  void initialise(Span<const Prior> priors, std::uint64_t seed);
+  void adapt(const TrainingSet& set, RandomKey key, Executor& executor);
 
-  void adapt(const TrainingSet& set, RandomKey key, Executor& executor) {
-    preconditioner_.fit(set.points(), set.weights(), set.groups(), key, executor);
-  }
-
-  /// Makes an independent proposal if `force_jump`, and otherwise one of the adapted step size.
-  void propose(Rows<const double> current, bool force_jump, RandomKey key, Executor& executor);
+  /// If `jump`, every proposal is independent. Otherwise each is a wide or a short step.
+  void propose(Particles particles, double inverse_temperature, bool jump, RandomKey key,
+               Executor& executor);
 
   [[nodiscard]] Rows<const double> proposed() const { return proposed_; }
 
-  /// Accepts or rejects each proposal. Returns whether they were independent; then `jumps` is set.
+  /// Accepts or rejects each proposal. Returns whether they were jumps; then `jumps` is set.
   bool accept(Span<const double> proposed_log_likelihoods, double inverse_temperature,
               RandomKey key, Particles particles, Jumps jumps);
 
   void visit_state(StateVisitor visit);
 
  private:
-  struct StepSizes {
-    double adapted = 1;
-    double pending = 1;
+  struct State {
+    double wide_step_size = 1;
+    double typical_log_weight = 0;
+    double mixture_chance = 0;
+    std::uint64_t jumping = 0;
   };
 
+  void choose_step_sizes(RandomKey key);
+  [[nodiscard]] double short_step_chance(double log_weight) const;
+
   Preconditioner preconditioner_;
-  Span<StepSizes> step_sizes_;
+  std::optional<MixtureProposal> mixture_;
+  Span<double> training_log_ratios_;
+  Span<State> state_;
+  Span<double> step_sizes_;
   Rows<double> proposed_;
-  Span<double> current_log_ratios_;
+  Span<double> current_log_weights_;
   Span<double> proposed_log_ratios_;
 };
 

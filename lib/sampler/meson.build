@@ -1,4 +1,5 @@
 core_sources += files(
+  'mixture_proposal.cpp',
   'periodic_cut.cpp',
   'preconditioner.cpp',
   'student_t.cpp',

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 namespace knell::sampler {
 
@@ -22,6 +23,12 @@ struct Pace {
   /// After adapting, the chains still sit on points that the proposals were tuned on, which would
   /// bias the evidence. Jumps count from this step on.
   std::uint64_t steps_to_forget_training;
+  /// How many chain states one independent proposal is worth in the evidence. The states are
+  /// correlated, and remember both their start and the training; proposals do neither.
+  double proposal_worth = 1;
+  /// Limits the steps between adaptations to this times the root of the count. Chains that have
+  /// reached as far as their proposals do look steady until those are adapted again.
+  double max_adaptation_gap = std::numeric_limits<double>::infinity();
 };
 
 }  // namespace knell::sampler

@@ -33,13 +33,16 @@ class Preconditioner {
   void fit(Rows<const double> points, Span<const double> weights, Span<const std::uint32_t> groups,
            RandomKey key, Executor& executor);
 
-  /// One t-pCN proposal for each row. `step_size` is in (0, 1], and 1 is an independent draw from
-  /// q.
+  /// ln prior - ln q at each point.
+  void evaluate(Rows<const double> points, Span<double> log_ratios, Executor& executor);
+
+  /// One t-pCN proposal for each row, and its ln prior - ln q. A step size is in (0, 1], and 1 is
+  /// an independent draw from q.
   ///
-  /// The ratios are ln prior - ln q, so ln(acceptance) = beta (ln L' - ln L) + ratio' - ratio.
-  /// Proposed points are always finite; one that must be rejected has a ratio of -inf.
-  void propose(Rows<const double> current, double step_size, RandomKey key, Rows<double> proposed,
-               Span<double> current_log_ratio, Span<double> proposed_log_ratio, Executor& executor);
+  /// ln(acceptance) = beta (ln L' - ln L) + ratio' - ratio. Proposed points are always finite; one
+  /// that must be rejected has a ratio of -inf.
+  void propose(Rows<const double> current, Span<const double> step_sizes, RandomKey key,
+               Rows<double> proposed, Span<double> proposed_log_ratios, Executor& executor);
 
   void visit_state(StateVisitor visit);
 
@@ -50,9 +53,28 @@ class Preconditioner {
     bool periodic = false;
   };
 
-  void choose_start(Rows<const double> points, const flow::TrainingSet& set, RandomKey key,
-                    Executor& executor);
-  void fit_latent(const flow::TrainingSet& set, Executor& executor);
+  /// The map from the free coordinates to the latent ones.
+  struct Transform {
+    Whitening whitening;
+    Span<float> flow_parameters;
+  };
+
+  /// The arguments of `fit`. `set.points` is what `whiten` last made of `points`.
+  struct Fitting {
+    Rows<const double> points;
+    flow::TrainingSet set;
+    RandomKey key;
+    Executor& executor;
+  };
+
+  Rows<double> gather_for_fit(const Fitting& fitting);
+  void whiten(const Whitening& whitening, const Fitting& fitting);
+  double loss(const Whitening& whitening, Span<const float> flow_parameters,
+              const Fitting& fitting);
+  double train(Transform& transform, const Fitting& fitting);
+  double follow_target(const Fitting& fitting);
+  double start_rival(const Fitting& fitting);
+  void fit_latent(const Fitting& fitting);
   void gather(Rows<const double> points, Rows<double> free) const;
   void scatter(Rows<double> free, Rows<double> points) const;
   void to_latent(Rows<double> free, Span<double> log_ratio, size_t worker);
@@ -61,15 +83,14 @@ class Preconditioner {
 
   Span<Coordinate> coordinates_;
   Span<double> cuts_;
-  Whitening whitening_;
   flow::SplineFlow flow_;
-  Span<float> flow_parameters_;
+  Transform transform_;
   StudentT latent_;
+  std::uint64_t fits_until_rival_ = 0;
 
   // Scratch.
   flow::Trainer trainer_;
-  Whitening former_whitening_;
-  Span<float> blank_parameters_;
+  Transform rival_;
   Span<double> training_points_;
   Span<double> squared_radii_;
   Span<Span<double>> chunks_;  ///< For each worker, the free coordinates of one chunk of rows.

@@ -20,6 +20,7 @@ constexpr size_t kJumpSnapshots = 64;
 
 /// Chains that drift by more standard errors than this are still burning in.
 constexpr double kMaxDrift = 4;
+constexpr double kMaxEvidenceDrift = 3;
 constexpr double kMaxEvidenceError = 0.15;
 
 /// Annealing estimates Z almost without bias, so by Markov's inequality it seldom exceeds the
@@ -29,12 +30,14 @@ constexpr double kMaxEvidenceExcess = 3;
 Pace flow_pace(size_t dimension) {
   return {
       .effective_generations = 2,
-      .mixed_correlation = 0.5,
+      .mixed_correlation = 0.25,
       .max_generation_steps = 8 + 4 * dimension,
-      .burn_in_steps = 2,
-      .first_adaptation_step = 8,
-      .adaptation_growth = 2,
+      .burn_in_steps = 4,
+      .first_adaptation_step = 4,
+      .adaptation_growth = 1.5,
       .steps_to_forget_training = 2,
+      .proposal_worth = 30,
+      .max_adaptation_gap = 2,
   };
 }
 
@@ -132,7 +135,7 @@ void Sampler::prepare_batch(Executor& executor) {
   } else if (state().phase != Phase::kFinished && flow_moves_) {
     // At the posterior every other step is a jump, for the evidence and to pass between modes.
     const bool force_jump = state().phase == Phase::kPosterior && state().step % 2 == 0;
-    flow_moves_->propose(particles_.points, force_jump, key(), executor);
+    flow_moves_->propose(particles_, state().temperature.beta, force_jump, key(), executor);
     from_normal(priors_, flow_moves_->proposed(), batch_);
   }
 }
@@ -241,7 +244,9 @@ void Sampler::continue_posterior(Executor& executor) {
     return finish(Verdict::kConverged);
   }
   if (steps == state().next_adaptation_step) {
-    const double next = std::ceil(static_cast<double>(steps) * pace_.adaptation_growth);
+    const auto done = static_cast<double>(steps);
+    const double next = std::ceil(std::min(done * pace_.adaptation_growth,
+                                           done + pace_.max_adaptation_gap * std::sqrt(done)));
     state().next_adaptation_step = static_cast<std::uint64_t>(next);
     training_set_.select_snapshots(draws_.rows(), draws_.chains());
     adapt_moves(executor);
@@ -255,16 +260,22 @@ void Sampler::continue_posterior(Executor& executor) {
 bool Sampler::check_convergence() {
   if (draws_.size() < kMinSnapshots) return false;
   const Mixing mixing = measure_mixing(draws_);
-  if (mixing.drift > kMaxDrift) {
+  const auto extend_burn_in = [&] {
     draws_.drop_older_half();
     jump_trace_.drop_older_half();
     return false;
-  }
+  };
+  if (mixing.drift > kMaxDrift) return extend_burn_in();
   state().summary.effective_draws = mixing.effective_draws;
   if (mixing.effective_draws < static_cast<double>(settings_.effective_draws)) return false;
   if (jump_trace_.size() == 0) return false;
   const double log_guess = state().temperature.log_evidence;
-  return bridge_evidence(jump_trace_, log_guess, evidence_scratch_).log_error < kMaxEvidenceError;
+  if (evidence_drift(jump_trace_, pace_.proposal_worth, log_guess, evidence_scratch_) >
+      kMaxEvidenceDrift) {
+    return extend_burn_in();
+  }
+  return bridge_evidence(jump_trace_, pace_.proposal_worth, log_guess, evidence_scratch_)
+             .log_error < kMaxEvidenceError;
 }
 
 void Sampler::finish(Verdict verdict) {
@@ -272,7 +283,8 @@ void Sampler::finish(Verdict verdict) {
   summary.annealing_log_evidence = state().temperature.log_evidence;
   Evidence evidence = {summary.annealing_log_evidence, math::kInfinity};
   if (jump_trace_.size() > 0) {
-    evidence = bridge_evidence(jump_trace_, evidence.log_value, evidence_scratch_);
+    evidence =
+        bridge_evidence(jump_trace_, pace_.proposal_worth, evidence.log_value, evidence_scratch_);
   }
   summary.log_evidence = evidence.log_value;
   summary.log_evidence_error = evidence.log_error;

@@ -15,7 +15,7 @@ inline constexpr size_t kMaxEffectiveDraws = 1 << 20;
 struct Settings {
   std::uint64_t seed = 1;
   /// The size of a generation, and of each batch of likelihood calls.
-  size_t particles = 256;
+  size_t particles = 512;
   /// Sampling goes on until every parameter has this effective sample size.
   size_t effective_draws = 4096;
   /// A run that has not converged by then stops and says so.

@@ -2,9 +2,9 @@
 
 #include <array>
 #include <cmath>
-#include <numeric>
 
 #include "lib/math/elementary.hpp"
+#include "lib/sampler/normal.hpp"
 #include "lib/sampler/settings.hpp"
 
 namespace knell::sampler {
@@ -80,7 +80,7 @@ void StudentT::step(Span<double> point, double step_size, Random& random) const 
   double rate = degrees_of_freedom * math::square(scale) / 2;
   if (step_size < 1) {
     shape += dimension / 2;
-    rate += std::inner_product(point.begin(), point.end(), point.begin(), 0.0) / 2;
+    rate += squared_norm(point) / 2;
   } else {
     fill(point, 0.0);
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "lib/base/arena.hpp"
 #include "lib/base/span.hpp"
 #include "lib/base/state.hpp"
@@ -15,8 +17,12 @@ class Whitening {
   /// Becomes the identity.
   void initialise(size_t dimension);
 
+  /// Puts the coordinates in order of rising kurtosis, for the `fit` that must follow. One that
+  /// depends on others through a bend or a funnel has the longer tails, and so comes after them.
+  void choose_order(Rows<const double> points, Span<const double> weights);
+
   /// Parameters that no significant correlation links stay unmixed: a rotation by sampling noise
-  /// would hide their structure from the flow. A coordinate with no spread keeps its last scale.
+  /// would hide their structure from the flow. A coordinate with no spread gets a tiny one.
   void fit(Rows<const double> points, Span<const double> weights);
 
   void assign(const Whitening& other);
@@ -31,8 +37,9 @@ class Whitening {
 
  private:
   Span<double> mean_;
-  Rows<double> lower_;       ///< The covariance's Cholesky factor.
-  Rows<double> covariance_;  ///< Scratch.
+  Span<std::uint32_t> order_;  ///< The coordinate that each whitened one stems from.
+  Rows<double> lower_;         ///< The Cholesky factor of the covariance, in that order.
+  Rows<double> covariance_;    ///< Scratch.
 };
 
 }  // namespace knell::sampler

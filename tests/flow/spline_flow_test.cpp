@@ -118,7 +118,8 @@ TEST(SplineFlow, StartsAsTheIdentityUpToOrder) {
 
 TEST(SplineFlow, InverseUndoesForward) {
   for (const size_t dimension : {1, 2, 7, 33}) {
-    Bent bent(dimension, 0.03);
+    // Every input adds to a log scale, and a flow that shrinks a thousandfold loses those digits.
+    Bent bent(dimension, 0.05 / std::sqrt(dimension));
     const std::vector<double> start = normal_values(50 * dimension, 1.5, 3);
     std::vector<double> points = start;
     const std::vector<float> there = bent.forward(points);

@@ -53,9 +53,10 @@ class Fitted {
 
   Proposals propose(const std::vector<double>& from, double step_size) {
     Proposals result{from, std::vector<double>(kCount), std::vector<double>(kCount)};
-    preconditioner_.propose({from.data(), kCount, dimension_}, step_size, {1, ++proposals_},
+    const Rows<const double> current(from.data(), kCount, dimension_);
+    preconditioner_.evaluate(current, absl::MakeSpan(result.current_log_ratio), executor_);
+    preconditioner_.propose(current, std::vector(kCount, step_size), {1, ++proposals_},
                             {result.points.data(), kCount, dimension_},
-                            absl::MakeSpan(result.current_log_ratio),
                             absl::MakeSpan(result.log_ratio), executor_);
     return result;
   }

@@ -1,0 +1,1 @@
+executable('sampler_evidence', 'sampler_evidence.cpp', dependencies: core)
