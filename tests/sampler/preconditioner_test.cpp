@@ -107,9 +107,15 @@ TEST(Preconditioner, FitsAVeryNarrowAndCorrelatedNormal) {
 
 TEST(Preconditioner, LearnsACurvedRidge) {
   // The ridge has unit variance along it and 0.01 across; its second coordinate has variance 0.33.
-  Fitted fitted(normal_priors(2));
-  fitted.fit(banana);
-  EXPECT_NEAR(fitted.information(banana), -std::log(0.1) + (0.33 - 1) / 2, 0.08);
+  const Shape swapped = [](Span<double> z) {
+    banana(z);
+    std::swap(z[0], z[1]);
+  };
+  for (const Shape& shape : {Shape(banana), swapped}) {
+    Fitted fitted(normal_priors(2));
+    fitted.fit(shape);
+    EXPECT_NEAR(fitted.information(shape), -std::log(0.1) + (0.33 - 1) / 2, 0.08);
+  }
 }
 
 TEST(Preconditioner, HealsAPeakOnAPeriodicCut) {
