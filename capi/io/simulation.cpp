@@ -116,12 +116,11 @@ knell_injection plan_injection(const knell_simulation_options& options,
 
 /// To 1e-14 s, which holds a sample's time at 16384 Hz exactly. One double could not.
 std::string gps_text(detector::GpsTime time) {
-  constexpr double kTicks = 1e14;
+  constexpr int64_t kTicksPerSecond = 100'000'000'000'000;
   const double whole = std::floor(time.offset_s);
-  const int64_t ticks = std::llround((time.offset_s - whole) * kTicks);
-  const int64_t carry = ticks == kTicks ? 1 : 0;
-  return absl::StrFormat("%d.%014d", time.epoch_s + std::llround(whole) + carry,
-                         carry == 1 ? 0 : ticks);
+  const int64_t ticks = std::llround((time.offset_s - whole) * double{kTicksPerSecond});
+  return absl::StrFormat("%d.%014d", time.epoch_s + std::llround(whole) + ticks / kTicksPerSecond,
+                         ticks % kTicksPerSecond);
 }
 
 std::string strain_text(const knell_network_options& segment, Span<const double> strain) {

@@ -199,7 +199,7 @@ TEST(SamplerApi, RefusesBadArgumentsToCreate) {
   bad[1].priors[0].kind = 9;
   bad[2].options.particles = -1;
   bad[3].options.size = 0;
-  bad[4].priors[0] = {KNELL_PRIOR_NORMAL, -INFINITY, INFINITY, 0, NAN};
+  bad[4].priors[0] = {KNELL_PRIOR_NORMAL, -1, 1, 0, NAN};
   EXPECT_TRUE(fails(create(bad[0]), "priors[1]: minimum is -5 and maximum -6"));
   EXPECT_TRUE(fails(create(bad[1]), "kind is 9"));
   EXPECT_TRUE(fails(create(bad[2]), "particles is -1"));
