@@ -12,7 +12,7 @@
 
 #include <hwy/contrib/math/math-inl.h>
 
-#include <limits>
+#include <array>
 #include <numbers>
 
 HWY_BEFORE_NAMESPACE();
@@ -112,10 +112,37 @@ HWY_INLINE V real_product(ComplexLanes<V> a, ComplexLanes<V> b) {
 }
 
 /// exp(2 pi i cycles). Whole cycles are dropped exactly, so a large phase loses nothing more.
-template <class V>
-HWY_INLINE ComplexLanes<V> phasor_lanes(V cycles) {
-  const V angle = (cycles - hn::Round(cycles)) * constant<V>(2 * std::numbers::pi);
-  return {hn::Cos(hn::DFromV<V>(), angle), hn::Sin(hn::DFromV<V>(), angle)};
+HWY_INLINE ComplexLanes<Floats> phasor_lanes(Floats cycles) {
+  const Floats angle = (cycles - hn::Round(cycles)) * constant<Floats>(2 * std::numbers::pi);
+  return {hn::Cos(FloatTag(), angle), hn::Sin(FloatTag(), angle)};
+}
+
+inline constexpr std::array<double, 17> kInverseFactorials = [] {
+  std::array<double, 17> values = {1};
+  for (size_t n = 1; n < values.size(); ++n) values[n] = values[n - 1] / static_cast<double>(n);
+  return values;
+}();
+
+/// The same in double precision, to 1e-15 in half the operations: the Taylor series of a quarter of
+/// the angle need no further reduction, and two squarings restore it.
+HWY_INLINE ComplexLanes<Doubles> phasor_lanes(Doubles cycles) {
+  const Doubles x = (cycles - hn::Round(cycles)) * splat(std::numbers::pi / 2);
+  const Doubles x2 = x * x;
+  Doubles cosine = hn::NegMulAdd(splat(kInverseFactorials[16]), x2, splat(kInverseFactorials[14]));
+  Doubles sine = splat(kInverseFactorials[15]);
+  HWY_UNROLL(7)
+  for (size_t k = 7; k-- > 0;) {
+    cosine = hn::NegMulAdd(cosine, x2, splat(kInverseFactorials[2 * k]));
+    sine = hn::NegMulAdd(sine, x2, splat(kInverseFactorials[2 * k + 1]));
+  }
+  sine = sine * x;
+  for (int doubling = 0; doubling < 2; ++doubling) {
+    const Doubles twice_sine = sine + sine;
+    const Doubles next_cosine = hn::NegMulAdd(twice_sine, sine, splat(1.0));
+    sine = twice_sine * cosine;
+    cosine = next_cosine;
+  }
+  return {cosine, sine};
 }
 
 }  // namespace knell::HWY_NAMESPACE

@@ -1,3 +1,5 @@
 core_sources += files(
   'frames.cpp',
+  'grid.cpp',
+  'trace.cpp',
 )

@@ -28,6 +28,9 @@ struct Observatory {
   double earliest_time_s = -math::kInfinity;
 };
 
+/// kInvalidArgument for a generation other than 1 or 2, or a number that is not finite.
+Status validate(const Observatory& observatory);
+
 /// The face-on strain is amplitude exp(-i [phase + 2 pi f t_c + 2 phi_c]). The phase and its slope
 /// vanish at the peak frequency, and the amplitude above M f = 0.2.
 struct Carrier {
