@@ -32,7 +32,7 @@ class Arena {
     static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kAlignment);
     const size_t offset = used_;
     used_ += round_up(count * sizeof(T), kAlignment);
-    if (exhausted()) return {};
+    if (exhausted() || free_.data() == nullptr) return {};
     return {reinterpret_cast<T*>(free_.data() + offset), count};
   }
 
@@ -55,7 +55,7 @@ class Arena {
     const Span<T> objects = take_uninitialised<T>(count);
     for (size_t i = 0; i < count; ++i) {
       const T object = make();
-      if (!exhausted()) std::construct_at(objects.data() + i, object);
+      if (!exhausted() && !objects.empty()) std::construct_at(objects.data() + i, object);
     }
     return exhausted() ? Span<T>() : objects;
   }

@@ -1,3 +1,4 @@
 core_sources += files(
+  'mbhb_fit.cpp',
   'postmerger_fit.cpp',
 )

@@ -89,11 +89,7 @@ Status PostmergerFit::draws(Rows<double> values, Span<double> log_likelihood,
                             Executor& executor) const {
   KNELL_TRY(sampler_.draws(values, log_likelihood));
   if (log_prior.size() != values.count()) return Error::kSizeMismatch;
-  for_each_chunk(executor, values.count(), 256, [&](size_t first, size_t count, size_t) {
-    for (size_t i = first; i < first + count; ++i) {
-      log_prior[i] = log_prior_density(priors_, values[i]);
-    }
-  });
+  log_prior_densities(priors_, values, log_prior, executor);
   // The moves' own values differ from the likelihood's in their last digits.
   const Arena scratch(likelihood_scratch_);
   KNELL_TRY(likelihood_.evaluate(values, log_likelihood, executor, scratch));

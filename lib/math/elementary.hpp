@@ -6,6 +6,7 @@
 // The span forms are several times faster for each element, and give the same bits as the scalar
 // forms. Their output may be their input.
 
+#include <cmath>
 #include <limits>
 #include <numbers>
 
@@ -40,6 +41,11 @@ void phasor(Span<const double> cycles, Span<double> cosine, Span<double> sine);
 inline double cos(double radians) { return phasor(radians / kTwoPi).real(); }
 inline double sin(double radians) { return phasor(radians / kTwoPi).imag(); }
 double atan2(double y, double x);
+
+/// The angle, plus the whole turns that bring it nearest to `middle`.
+inline double nearest_turn(double angle, double middle) {
+  return angle + kTwoPi * std::round((middle - angle) / kTwoPi);
+}
 
 /// ln Gamma(x) for x > 0.
 double log_gamma(double x);

@@ -33,6 +33,12 @@ class LaneSeries {
     store(value.re, data_ + 2 * n * kFloatLanes);
     store(value.im, data_ + (2 * n + 1) * kFloatLanes);
   }
+  /// Rounds doubles to the floats of sample `n`, in the lanes from `first_lane` on.
+  HWY_INLINE void set_lanes(size_t n, size_t first_lane, ComplexLanes<Doubles> value) const {
+    const hn::Rebind<float, DoubleTag> tag;
+    hn::StoreU(hn::DemoteTo(tag, value.re), tag, data_ + 2 * n * kFloatLanes + first_lane);
+    hn::StoreU(hn::DemoteTo(tag, value.im), tag, data_ + (2 * n + 1) * kFloatLanes + first_lane);
+  }
   [[nodiscard]] HWY_INLINE LaneSeries from(size_t first) const {
     return LaneSeries(data_ + 2 * first * kFloatLanes);
   }

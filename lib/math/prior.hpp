@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "lib/base/executor.hpp"
 #include "lib/base/result.hpp"
 #include "lib/base/span.hpp"
 #include "lib/math/elementary.hpp"
@@ -54,6 +55,11 @@ struct Prior {
   /// Normal coordinates become parameter values, in place.
   void from_normal(Span<double> values) const;
 
+  [[nodiscard]] double value_at(double normal) const {
+    from_normal({&normal, 1});
+    return normal;
+  }
+
   /// Parameter values become normal coordinates, in place. A fixed parameter gives 0.
   void to_normal(Span<double> values) const;
 
@@ -65,5 +71,7 @@ struct Prior {
 void from_normal(Span<const Prior> priors, Rows<const double> normal, Rows<double> values);
 
 double log_prior_density(Span<const Prior> priors, Span<const double> point);
+void log_prior_densities(Span<const Prior> priors, Rows<const double> points,
+                         Span<double> log_densities, Executor& executor);
 
 }  // namespace knell

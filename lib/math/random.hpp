@@ -24,6 +24,7 @@ enum class Purpose : std::uint64_t {
   kStepSize,
   kMixtureFit,
   kProposalChoice,
+  kTemplateSearch,
 };
 
 /// The part of a stream's address that a caller hands down.

@@ -1,5 +1,17 @@
 core_sources += files(
+  'amplitude_prior.cpp',
+  'blind_search.cpp',
+  'chart.cpp',
+  'fast_likelihood.cpp',
   'frames.cpp',
   'grid.cpp',
+  'likelihood.cpp',
+  'local_optimiser.cpp',
+  'moves.cpp',
+  'quadrature.cpp',
+  'template_match.cpp',
+  'template_search.cpp',
   'trace.cpp',
+  'walker.cpp',
+  'windowed_signal.cpp',
 )

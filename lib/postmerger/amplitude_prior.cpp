@@ -91,8 +91,7 @@ double AmplitudePrior::log10_amplitude(Complex c) const {
 
 double AmplitudePrior::phase(Complex c) const {
   const auto [lowest, highest] = support_of(phase_);
-  const double angle = math::atan2(c.imag(), c.real());
-  return angle + math::kTwoPi * std::round(((lowest + highest) / 2 - angle) / math::kTwoPi);
+  return math::nearest_turn(math::atan2(c.imag(), c.real()), (lowest + highest) / 2);
 }
 
 double AmplitudePrior::general_log_factor(Complex c) const {

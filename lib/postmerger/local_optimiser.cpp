@@ -9,6 +9,8 @@
 namespace knell::postmerger {
 namespace {
 
+using sampler::Mode;
+
 // Matrices are sized for the most oscillators. An absent one has its prior and nothing else.
 constexpr int kShapes = kShapeFields.size();
 constexpr int kAllShapes = kMaxOscillators * kShapes;
@@ -202,9 +204,9 @@ Mode Climber::mode(const CollapsedModel& model) const {
   double log_mass = best_.value - log_root_determinant(precision) -
                     log_root_determinant(best_.amplitude_precision.llt());
 
-  Mode mode;
   const size_t dimension = model.oscillator_count() * kCollapsedCount;
-  const Rows<double> covariance(mode.factor.data(), dimension, dimension);
+  Mode mode(dimension);
+  const Rows<double> covariance = mode.factor();
   for (size_t i = 0; i < dimension; ++i) {
     const size_t j = i / kCollapsedCount;
     if (i % kCollapsedCount == kScaleCoordinate) {
@@ -213,12 +215,12 @@ Mode Climber::mode(const CollapsedModel& model) const {
       // The true prior is as wide as the amplitude itself, wherever that lies.
       if (width > 0) log_mass += math::log(width * width / c.squaredNorm());
       const auto guess = model.amplitude_priors[j].guess_scale_coordinate({c(0), c(1)});
-      mode.mean[i] = guess.mean;
+      mode.mean()[i] = guess.mean;
       covariance[i][i] = guess.sigma * guess.sigma;
       continue;
     }
     const int row = index(j, static_cast<int>(i % kCollapsedCount));
-    mode.mean[i] = best_.position(row);
+    mode.mean()[i] = best_.position(row);
     for (size_t k = 0; k < dimension; ++k) {
       if (k % kCollapsedCount == kScaleCoordinate) continue;
       covariance[i][k] =

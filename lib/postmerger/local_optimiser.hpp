@@ -2,16 +2,9 @@
 
 #include "lib/postmerger/collapsed_model.hpp"
 #include "lib/postmerger/projection.hpp"
+#include "lib/sampler/modes.hpp"
 
 namespace knell::postmerger {
-
-/// A local maximum of the posterior, as a Gaussian in collapsed coordinates.
-struct Mode {
-  double log_mass = -math::kInfinity;  ///< Laplace's estimate, up to a constant.
-  std::array<double, kMaxCollapsedCount> mean{};
-  /// The covariance's lower Cholesky factor, by rows of the model's dimension.
-  std::array<double, kMaxCollapsedCount * kMaxCollapsedCount> factor{};
-};
 
 /// Climbs to a local maximum from one start in each SIMD lane, by Levenberg-Marquardt steps in
 /// the shapes with the amplitudes solved for exactly (variable projection).
@@ -22,7 +15,7 @@ class LocalOptimiser {
   LocalOptimiser(Arena& arena, const NetworkWeights& weights, size_t oscillator_count);
 
   /// `points` has at most `math::lane_count()` starts in collapsed coordinates, and is overwritten.
-  void climb(const CollapsedModel& model, Rows<double> points, Span<Mode> modes);
+  void climb(const CollapsedModel& model, Rows<double> points, Span<sampler::Mode> modes);
 
  private:
   LaneScratch scratch_;

@@ -7,7 +7,8 @@
 namespace knell::postmerger {
 namespace {
 
-using Reach = Walker::Reach;
+using sampler::Reach;
+using sampler::Streams;
 
 constexpr size_t kOscillatorComponents = 16;
 constexpr size_t kJointComponentsPerOscillator = 6;
@@ -31,19 +32,6 @@ constexpr std::array<std::uint64_t, 2> kSurveyAdaptations = {0, 4};
 /// The sweeps over the oscillators in one step, and then its moves of all together.
 constexpr std::array kSweeps = {Reach::kJump, Reach::kLocal, Reach::kJump};
 constexpr std::array kJointMoves = {Reach::kLocal, Reach::kJump};
-
-/// A random stream for each of some consecutive particles.
-class Streams {
- public:
-  Streams(RandomKey key, Purpose purpose, size_t first, size_t count) : count_(count) {
-    for (size_t i = 0; i < count; ++i) streams_[i] = Random(key, purpose, first + i);
-  }
-  Span<Random> span() { return {streams_.data(), count_}; }
-
- private:
-  PerLane<Random> streams_;
-  size_t count_;
-};
 
 void blend_with_colder(const sampler::TrainingSet& set, double beta, Span<double> weights) {
   math::log(set.weights(), weights);
@@ -114,6 +102,7 @@ sampler::Pace Moves::pace() const {
       .first_adaptation_step = 2,
       .adaptation_growth = 1.35,
       .steps_to_forget_training = 3,
+      .proposal_worth = 10,
   };
 }
 
@@ -142,10 +131,8 @@ void Moves::plant_modes(Rows<const double> points, RandomKey key, Executor& exec
       std::find(kSurveyAdaptations.begin(), kSurveyAdaptations.end(), posterior_adaptations_[0]++);
   if (due == kSurveyAdaptations.end()) return;
   size_t slot = (due - kSurveyAdaptations.begin()) * Survey::kMaxModes;
-  const size_t dimension = points.width();
-  for (const Mode& mode : survey_.run(model_, points, key, executor)) {
-    joint_.mixture.plant(slot++, {mode.mean.data(), dimension},
-                         {mode.factor.data(), dimension, dimension});
+  for (const sampler::Mode& mode : survey_.run(model_, points, key, executor)) {
+    joint_.mixture.plant(slot++, mode.mean(), mode.factor());
   }
 }
 
@@ -176,8 +163,7 @@ std::uint64_t Moves::move(sampler::Particles particles, double inverse_temperatu
       for (size_t j = 0; j < oscillators; ++j) walker.update_one(j, oscillators_[j].mixture, reach);
     }
     for (const Reach reach : kJointMoves) walker.update_all(joint_.mixture, reach);
-    walker.report(
-        {jumps.current_log_weights.subspan(first), jumps.proposed_log_weights.subspan(first)});
+    walker.last_step().report(jumps, first);
     walker.store({points, particles.log_likelihoods.subspan(first)});
   };
   for_each_chunk(executor, particles.points.count(), math::lane_count(), move_group);

@@ -26,14 +26,6 @@ inline constexpr double kNegligibleEnvelope = 1e-9;
 /// Blocks made side by side, to hide the latency of each one's recurrence.
 inline constexpr size_t kInterleavedBlocks = 4;
 
-/// Stores doubles as the floats of sample `n`, in the lanes from `first_lane` on.
-HWY_INLINE void store_demoted(ComplexLanes<Doubles> value, Span<float> series, size_t n,
-                              size_t first_lane) {
-  const hn::Rebind<float, DoubleTag> tag;
-  hn::StoreU(hn::DemoteTo(tag, value.re), tag, &series[2 * n * kFloatLanes + first_lane]);
-  hn::StoreU(hn::DemoteTo(tag, value.im), tag, &series[(2 * n + 1) * kFloatLanes + first_lane]);
-}
-
 /// Fills the scratch's block tables for a vector of doubles' worth of lanes. Returns the number of
 /// blocks until the last of these lanes has died away.
 inline size_t start_blocks(const postmerger::NetworkWeights& weights,
@@ -53,7 +45,7 @@ inline size_t start_blocks(const postmerger::NetworkWeights& weights,
   ComplexLanes<Doubles> chirp_step = phasor_lanes(b);
   const ComplexLanes<Doubles> chirp_turn = chirp_step * chirp_step;
   for (size_t k = 0; k < kBlockLength; ++k) {
-    store_demoted(chirp, scratch.chirp, k, first_lane);
+    LaneSeries(scratch.chirp.data()).set_lanes(k, first_lane, chirp);
     chirp = chirp * chirp_step;
     chirp_step = chirp_step * chirp_turn;
   }
@@ -70,8 +62,9 @@ inline size_t start_blocks(const postmerger::NetworkWeights& weights,
     const auto is_live = envelope > splat(kNegligibleEnvelope);
     if (!hn::AllFalse(DoubleTag(), is_live)) live_blocks = block + 1;
     envelope = hn::IfThenElseZero(is_live, envelope);
-    store_demoted((amplitude * envelope) * turned, scratch.block_starts, block, first_lane);
-    store_demoted(ratio, scratch.block_ratios, block, first_lane);
+    LaneSeries(scratch.block_starts.data())
+        .set_lanes(block, first_lane, (amplitude * envelope) * turned);
+    LaneSeries(scratch.block_ratios.data()).set_lanes(block, first_lane, ratio);
     envelope = envelope * block_decay;
     turned = turned * step;
     step = step * step_turn;

@@ -20,8 +20,8 @@ class Survey {
 
   /// Starts from `particles`, in collapsed coordinates, with some of their oscillators replaced by
   /// scouts. Returns distinct modes, the heaviest first.
-  Span<const Mode> run(const CollapsedModel& model, Rows<const double> particles, RandomKey key,
-                       Executor& executor);
+  Span<const sampler::Mode> run(const CollapsedModel& model, Rows<const double> particles,
+                                RandomKey key, Executor& executor);
 
   [[nodiscard]] size_t likelihood_calls() const {
     return starts_.count() * LocalOptimiser::kIterations;
@@ -32,7 +32,7 @@ class Survey {
 
   Rows<double> starts_;
   Rows<double> scouts_;
-  Span<Mode> modes_;
+  Span<sampler::Mode> modes_;
   Span<LocalOptimiser> optimisers_;
 };
 

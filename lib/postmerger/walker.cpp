@@ -1,13 +1,11 @@
 #include "lib/postmerger/walker.hpp"
 
-#include <cmath>
-
 namespace knell::postmerger {
 namespace {
 
-/// Local steps have sizes between this and 1, since a mixture's component may be far wider than
-/// the conditional that is being sampled.
-constexpr double kSmallestStep = 0.03;
+using sampler::Reach;
+
+static_assert(math::kMaxLanes <= sampler::kMaxGroupSize);
 
 Complex amplitude_of(const AmplitudeDraw& draw, size_t oscillator, size_t lane) {
   return {draw.amplitudes[2 * oscillator][lane], draw.amplitudes[2 * oscillator + 1][lane]};
@@ -93,60 +91,33 @@ void Walker::compute_log_target(State& state) const {
   }
 }
 
-// Leaves ln q of the current and of the proposed coordinates in the weights.
 void Walker::propose(size_t first_coordinate, size_t dimension,
                      const sampler::GaussianMixture& mixture, Reach reach) {
   proposed_ = current_;
   std::array<double, math::kMaxLanes * kMaxCollapsedCount> storage;
   const Rows<double> block(storage.data(), count(), dimension);
-  PerLane<double> uniforms{};
-  PerLane<std::uint32_t> components{};
   for (size_t lane = 0; lane < count(); ++lane) {
     copy(coordinates(current_)[lane].subspan(first_coordinate, dimension), block[lane]);
-    uniforms[lane] = streams_[lane].uniform();
   }
-  mixture.evaluate(block, absl::MakeSpan(current_log_weight_), uniforms,
-                   absl::MakeSpan(components));
-
-  const size_t quadratures = 2 * oscillator_count();
+  step_.propose(mixture, reach, block, streams_);
   for (size_t lane = 0; lane < count(); ++lane) {
-    std::array<double, kMaxQuadratures + kMaxCollapsedCount> noise;
-    streams_[lane].fill_normal({noise.data(), quadratures + dimension});
-    for (size_t a = 0; a < quadratures; ++a) normals_[a][lane] = noise[a];
-    const Span<double> step_noise(&noise[quadratures], dimension);
-    if (reach == Reach::kJump) {
-      mixture.step(mixture.pick(uniforms[lane]), 1, step_noise, block[lane]);
-    } else {
-      const double size =
-          kSmallestStep + (1 - kSmallestStep) * math::square(streams_[lane].uniform());
-      mixture.step(components[lane], size, step_noise, block[lane]);
-    }
     copy(block[lane], coordinates(proposed_)[lane].subspan(first_coordinate));
+    std::array<double, kMaxQuadratures> noise{};
+    streams_[lane].fill_normal({noise.data(), 2 * oscillator_count()});
+    for (size_t a = 0; a < noise.size(); ++a) normals_[a][lane] = noise[a];
   }
-  mixture.evaluate(block, absl::MakeSpan(proposed_log_weight_));
 }
 
 PerLane<float> Walker::accept() {
   draw_amplitudes(proposed_.linear, 2 * oscillator_count(), proposed_.widths, inverse_temperature_,
                   normals_, proposed_.draw);
   compute_log_target(proposed_);
-  PerLane<double> thresholds{};
-  for (size_t lane = 0; lane < count(); ++lane) thresholds[lane] = streams_[lane].uniform();
-  math::log({thresholds.data(), count()}, absl::MakeSpan(thresholds));
-
+  const auto decisions = step_.decide(current_.log_target, proposed_.log_target, streams_);
   PerLane<float> accepted{};
   for (size_t lane = 0; lane < count(); ++lane) {
-    double& current = current_log_weight_[lane];
-    double& proposed = proposed_log_weight_[lane];
-    current = current_.log_target[lane] - current;
-    proposed = proposed_.log_target[lane] - proposed;
-    // These moves neither enter nor leave a state whose weight they cannot compute.
-    if (!std::isfinite(current)) current = math::kInfinity;
-    if (!std::isfinite(proposed)) proposed = -math::kInfinity;
-    if (thresholds[lane] < proposed - current) {
-      accepted[lane] = 1;
-      adopt(lane);
-    }
+    if (!decisions[lane]) continue;
+    accepted[lane] = 1;
+    adopt(lane);
   }
   return accepted;
 }
@@ -176,11 +147,6 @@ void Walker::update_all(const sampler::GaussianMixture& mixture, Reach reach) {
   propose(0, oscillator_count() * kCollapsedCount, mixture, reach);
   project_all(proposed_);
   accept();
-}
-
-void Walker::report(sampler::Jumps jumps) const {
-  std::copy_n(current_log_weight_.begin(), count(), jumps.current_log_weights.begin());
-  std::copy_n(proposed_log_weight_.begin(), count(), jumps.proposed_log_weights.begin());
 }
 
 void Walker::store(sampler::Particles particles) const {

@@ -3,8 +3,7 @@
 #include "lib/postmerger/collapsed_model.hpp"
 #include "lib/postmerger/linear_model.hpp"
 #include "lib/postmerger/projection.hpp"
-#include "lib/sampler/gaussian_mixture.hpp"
-#include "lib/sampler/model_moves.hpp"
+#include "lib/sampler/mixture_step.hpp"
 
 namespace knell::postmerger {
 
@@ -12,9 +11,6 @@ namespace knell::postmerger {
 /// collapsed coordinates, accepts them on the marginal likelihood, and redraws all amplitudes.
 class Walker {
  public:
-  /// A step within the mixture's component at the particle, or an independent draw.
-  enum class Reach { kLocal, kJump };
-
   Walker(Arena& arena, const NetworkWeights& weights, size_t oscillator_count);
 
   /// Takes up at most `math::lane_count()` particles, with a stream for each.
@@ -22,13 +18,12 @@ class Walker {
             double inverse_temperature);
 
   /// Moves one oscillator, reusing the others' spectra.
-  void update_one(size_t oscillator, const sampler::GaussianMixture& mixture, Reach reach);
+  void update_one(size_t oscillator, const sampler::GaussianMixture& mixture, sampler::Reach reach);
 
   /// Moves all together. This spoils the cached spectra, so no `update_one` may follow.
-  void update_all(const sampler::GaussianMixture& mixture, Reach reach);
+  void update_all(const sampler::GaussianMixture& mixture, sampler::Reach reach);
 
-  /// The weights of the last update, which must have been a jump of all oscillators.
-  void report(sampler::Jumps jumps) const;
+  [[nodiscard]] const sampler::MixtureStep& last_step() const { return step_; }
 
   void store(sampler::Particles particles) const;
 
@@ -48,7 +43,7 @@ class Walker {
   }
 
   void propose(size_t first_coordinate, size_t dimension, const sampler::GaussianMixture& mixture,
-               Reach reach);
+               sampler::Reach reach);
   void project(State& state, size_t oscillator, size_t partner_count);
   void project_all(State& state);
   void compute_log_target(State& state) const;
@@ -65,8 +60,7 @@ class Walker {
   State current_{};
   State proposed_{};
   QuadratureLanes normals_{};
-  PerLane<double> current_log_weight_{};
-  PerLane<double> proposed_log_weight_{};
+  sampler::MixtureStep step_;
   PerLane<bool> moved_{};
 };
 

@@ -56,9 +56,12 @@ double mean_acceptance(Rows<const double> jumps, Span<double> scratch) {
 }
 
 Evidence solve_bridge(Rows<const double> rows, size_t chains, double proposal_worth,
-                      double log_guess, Span<double> scratch) {
+                      Span<double> scratch) {
   constexpr int kMaxIterations = 200;
   const Rows<double> terms(scratch.data(), rows.count(), kJumpColumnCount);
+  double log_guess = -math::kInfinity;
+  for (size_t i = 0; i < rows.count(); ++i)
+    log_guess = std::max(log_guess, rows[i][kProposedLogWeight]);
   Evidence evidence = {log_guess, math::kInfinity, mean_acceptance(rows, scratch)};
   for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
     compute_terms(rows, proposal_worth, evidence.log_value, terms);
@@ -78,18 +81,15 @@ Evidence solve_bridge(Rows<const double> rows, size_t chains, double proposal_wo
 
 }  // namespace
 
-Evidence bridge_evidence(const Trace& jumps, double proposal_worth, double log_guess,
-                         Span<double> scratch) {
-  return solve_bridge(jumps.rows(), jumps.chains(), proposal_worth, log_guess, scratch);
+Evidence bridge_evidence(const Trace& jumps, double proposal_worth, Span<double> scratch) {
+  return solve_bridge(jumps.rows(), jumps.chains(), proposal_worth, scratch);
 }
 
-double evidence_drift(const Trace& jumps, double proposal_worth, double log_guess,
-                      Span<double> scratch) {
+double evidence_drift(const Trace& jumps, double proposal_worth, Span<double> scratch) {
   const size_t half = jumps.size() / 2 * jumps.chains();
   if (half == 0) return 0;
   const auto solve_from = [&](size_t first) {
-    return solve_bridge(jumps.rows().slice(first, half), jumps.chains(), proposal_worth, log_guess,
-                        scratch);
+    return solve_bridge(jumps.rows().slice(first, half), jumps.chains(), proposal_worth, scratch);
   };
   const Evidence older = solve_from(0);
   const Evidence newer = solve_from(jumps.rows().count() - half);

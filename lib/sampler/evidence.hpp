@@ -21,12 +21,10 @@ struct Evidence {
 /// Every term is bounded, so where q has too light a tail the error stays finite and
 /// honest, which plain importance sampling's does not. It comes from the scatter between chains.
 /// `scratch` holds as many values as the trace.
-Evidence bridge_evidence(const Trace& jumps, double proposal_worth, double log_guess,
-                         Span<double> scratch);
+Evidence bridge_evidence(const Trace& jumps, double proposal_worth, Span<double> scratch);
 
 /// The change in ln Z from the older half of the trace to the newer, in standard errors. It shows
 /// chains that are still finding mass, however slowly they move.
-double evidence_drift(const Trace& jumps, double proposal_worth, double log_guess,
-                      Span<double> scratch);
+double evidence_drift(const Trace& jumps, double proposal_worth, Span<double> scratch);
 
 }  // namespace knell::sampler

@@ -41,7 +41,7 @@ class GaussianMixture {
   /// Makes a Crank-Nicolson step within a component; size 1 is a fresh draw from it. `noise` holds
   /// standard normals and is overwritten. With the component from `evaluate`, or from `pick` and
   /// size 1, the step is reversible for the mixture's density.
-  void step(std::uint32_t component, double size, Span<double> noise, Span<double> point) const;
+  void step(std::uint32_t index, double size, Span<double> noise, Span<double> point) const;
 
   /// All that `fit` changes.
   [[nodiscard]] Span<double> parameters() const { return parameters_.flat(); }

@@ -28,6 +28,13 @@ class ModelMoves {
  public:
   [[nodiscard]] virtual Pace pace() const = 0;
 
+  /// Is asked once, first. A model that can find the posterior's modes by itself places the
+  /// particles at them and returns true, and the run then needs no annealing.
+  virtual bool start_at_posterior(Particles /*particles*/, RandomKey /*key*/,
+                                  Executor& /*executor*/) {
+    return false;
+  }
+
   /// Tunes the moves to points of the distribution that they will sample next.
   virtual void adapt(const TrainingSet& set, double inverse_temperature, RandomKey key,
                      Executor& executor) = 0;

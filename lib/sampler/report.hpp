@@ -32,9 +32,10 @@ struct Summary {
   Verdict verdict = Verdict::kCallLimit;
   double log_evidence = 0;
   double log_evidence_error = 0;
-  double annealing_log_evidence = 0;  ///< A second, rougher estimate from the tempering path.
-  double effective_draws = 0;         ///< The least among the parameters and ln L.
-  double jump_acceptance = 0;         ///< Of independent proposals at the posterior.
+  /// A second, rougher estimate from the tempering path. NaN if the run needed none.
+  double annealing_log_evidence = 0;
+  double effective_draws = 0;  ///< The least among the parameters and ln L.
+  double jump_acceptance = 0;  ///< Of independent proposals at the posterior.
   std::uint64_t draw_count = 0;
   std::uint64_t generations = 0;
   std::uint64_t likelihood_calls = 0;

@@ -112,7 +112,10 @@ Result<Progress> Sampler::tell(Span<const double> log_likelihoods, Executor& exe
   }
   state().summary.likelihood_calls += log_likelihoods.size();
 
-  if (state().phase == Phase::kPrior) {
+  if (state().step == 0 && model_moves_ != nullptr &&
+      model_moves_->start_at_posterior(particles_, key(), executor)) {
+    skip_annealing(executor);
+  } else if (state().phase == Phase::kPrior) {
     KNELL_TRY(collect_prior_draws(executor));
   } else {
     move_particles(executor);
@@ -169,6 +172,16 @@ Status Sampler::collect_prior_draws(Executor& executor) {
   state().temperature = {0, math::log(static_cast<double>(found) / static_cast<double>(tried))};
   start_generation(executor);
   return Ok{};
+}
+
+void Sampler::skip_annealing(Executor& executor) {
+  state().phase = Phase::kPosterior;
+  state().temperature = {1, std::numeric_limits<double>::quiet_NaN()};
+  state().next_adaptation_step = pace_.first_adaptation_step;
+  record_draws();
+  training_set_.select_snapshots(draws_.rows(), draws_.chains());
+  adapt_moves(executor);
+  draws_.clear();
 }
 
 void Sampler::start_generation(Executor& executor) {
@@ -233,14 +246,18 @@ bool Sampler::generation_is_mixed() const {
                              column(particles_.log_likelihoods)) < pace_.mixed_correlation;
 }
 
-void Sampler::continue_posterior(Executor& executor) {
-  const std::uint64_t steps = ++state().posterior_steps;
+bool Sampler::record_draws() {
   const Rows<double> snapshot = draws_.next();
   for (size_t i = 0; i < snapshot.count(); ++i) {
     copy(particles_.points[i], snapshot[i]);
     snapshot[i].back() = particles_.log_likelihoods[i];
   }
-  if (steps > pace_.burn_in_steps && snapshot.count() > 0 && check_convergence()) {
+  return snapshot.count() > 0;
+}
+
+void Sampler::continue_posterior(Executor& executor) {
+  const std::uint64_t steps = ++state().posterior_steps;
+  if (record_draws() && steps > pace_.burn_in_steps && check_convergence()) {
     return finish(Verdict::kConverged);
   }
   if (steps == state().next_adaptation_step) {
@@ -269,13 +286,11 @@ bool Sampler::check_convergence() {
   state().summary.effective_draws = mixing.effective_draws;
   if (mixing.effective_draws < static_cast<double>(settings_.effective_draws)) return false;
   if (jump_trace_.size() == 0) return false;
-  const double log_guess = state().temperature.log_evidence;
-  if (evidence_drift(jump_trace_, pace_.proposal_worth, log_guess, evidence_scratch_) >
-      kMaxEvidenceDrift) {
+  if (evidence_drift(jump_trace_, pace_.proposal_worth, evidence_scratch_) > kMaxEvidenceDrift) {
     return extend_burn_in();
   }
-  return bridge_evidence(jump_trace_, pace_.proposal_worth, log_guess, evidence_scratch_)
-             .log_error < kMaxEvidenceError;
+  return bridge_evidence(jump_trace_, pace_.proposal_worth, evidence_scratch_).log_error <
+         kMaxEvidenceError;
 }
 
 void Sampler::finish(Verdict verdict) {
@@ -283,8 +298,7 @@ void Sampler::finish(Verdict verdict) {
   summary.annealing_log_evidence = state().temperature.log_evidence;
   Evidence evidence = {summary.annealing_log_evidence, math::kInfinity};
   if (jump_trace_.size() > 0) {
-    evidence =
-        bridge_evidence(jump_trace_, pace_.proposal_worth, evidence.log_value, evidence_scratch_);
+    evidence = bridge_evidence(jump_trace_, pace_.proposal_worth, evidence_scratch_);
   }
   summary.log_evidence = evidence.log_value;
   summary.log_evidence_error = evidence.log_error;

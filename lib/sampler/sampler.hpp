@@ -61,11 +61,14 @@ class Sampler {
 
   void draw_from_prior();
   Status collect_prior_draws(Executor& executor);
+  void skip_annealing(Executor& executor);
   void start_generation(Executor& executor);
   void adapt_moves(Executor& executor);
   void move_particles(Executor& executor);
   void record_jumps();
   [[nodiscard]] bool generation_is_mixed() const;
+  /// Returns whether this step's snapshot is kept.
+  bool record_draws();
   void continue_posterior(Executor& executor);
   [[nodiscard]] bool check_convergence();
   void finish(Verdict verdict);

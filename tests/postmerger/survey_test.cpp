@@ -26,10 +26,11 @@ TEST(Survey, FindsTwoOscillatorsThatShareAPeak) {
   testing::Workspace workspace(Arena::measure(make));
   Survey survey = make(workspace.arena());
   SerialExecutor executor;
-  const Span<const Mode> modes = survey.run(model, {particle.data(), 1, 8}, {1, 0}, executor);
+  const Span<const sampler::Mode> modes =
+      survey.run(model, {particle.data(), 1, 8}, {1, 0}, executor);
 
   ASSERT_FALSE(modes.empty());
-  const Rows<const double> best(modes[0].mean.data(), 1, 8);
+  const Rows<const double> best(modes[0].mean().data(), 1, 8);
   std::array<OscillatorLanes, 2> found = {model.unit_oscillator(best, 0),
                                           model.unit_oscillator(best, 1)};
   if (found[0][kFrequency][0] > found[1][kFrequency][0]) std::swap(found[0], found[1]);

@@ -15,8 +15,8 @@ std::size_t knell::testing::allocation_count() { return count; }
 extern "C" {
 
 void* __libc_malloc(std::size_t size);
-void* __libc_calloc(std::size_t items, std::size_t size);
-void* __libc_realloc(void* block, std::size_t size);
+void* __libc_calloc(std::size_t nmemb, std::size_t size);
+void* __libc_realloc(void* ptr, std::size_t size);
 void* __libc_memalign(std::size_t alignment, std::size_t size);
 
 void* malloc(std::size_t size) {
@@ -24,14 +24,14 @@ void* malloc(std::size_t size) {
   return __libc_malloc(size);
 }
 
-void* calloc(std::size_t items, std::size_t size) {
+void* calloc(std::size_t nmemb, std::size_t size) {
   ++count;
-  return __libc_calloc(items, size);
+  return __libc_calloc(nmemb, size);
 }
 
-void* realloc(void* block, std::size_t size) {
+void* realloc(void* ptr, std::size_t size) {
   ++count;
-  return __libc_realloc(block, size);
+  return __libc_realloc(ptr, size);
 }
 
 void* aligned_alloc(std::size_t alignment, std::size_t size) {

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "lib/mbhb/fast_likelihood.hpp"
+#include "lib/mbhb/local_optimiser.hpp"
+#include "lib/mbhb/template_search.hpp"
+
+namespace knell::mbhb {
+
+/// Finds the posterior's modes from the whole prior.
+///
+/// A template search gives the masses, spins and arrival time. Local optimisation then starts from
+/// many skies and spins, and from the eight images on the sky of the best so far, until a round
+/// finds nothing better.
+class BlindSearch {
+ public:
+  static constexpr size_t kMaxModes = 32;
+
+  struct Findings {
+    double snr = 0;  ///< Of the best fit.
+    Chart::Anchor anchor;
+    /// In collapsed coordinates, the heaviest first. None if the data hold nothing but noise.
+    Span<const sampler::Mode> modes;
+    Point best{};
+  };
+
+  BlindSearch(Arena& arena, const Likelihood& likelihood, Span<const Prior> priors,
+              size_t worker_count);
+
+  /// Leaves `fast` as a sketch.
+  Findings run(Span<const Prior> priors, FastLikelihood& fast, RandomKey key, Executor& executor);
+
+ private:
+  struct Round;
+
+  [[nodiscard]] double loud_frequency_hz(const FastLikelihood& fast, const Point& point) const;
+  [[nodiscard]] Point random_start(const Round& round, Span<const Prior> priors,
+                                   Random& random) const;
+  size_t add_starts_near_best(const Round& round, size_t count, Span<const Prior> priors,
+                              Random& random);
+  void climb_all(Round& round, size_t count, Span<const Prior> priors, FastLikelihood& fast,
+                 Executor& executor);
+
+  Likelihood likelihood_;
+  TemplateSearch templates_;
+  Span<Point> starts_;
+  Span<sampler::Mode> modes_;
+};
+
+}  // namespace knell::mbhb

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "lib/math/prior.hpp"
+#include "lib/mbhb/grid.hpp"
+
+namespace knell::mbhb {
+
+/// The parameters that do not enter linearly.
+inline constexpr std::array kShapeParameters = {kChirpMass,       kMassRatio, kChi1,     kChi2,
+                                                kCoalescenceTime, kLatitude,  kLongitude};
+inline constexpr size_t kShapeCount = kShapeParameters.size();
+
+/// With the amplitudes integrated out, a point has the chart's coordinates and then two scale
+/// coordinates (see AmplitudePrior).
+inline constexpr size_t kCollapsedCount = kShapeCount + 2;
+
+/// Coordinates in which a mode is nearly Gaussian: ln(chirp mass), delta = (m1 - m2) / M, chi_PN,
+/// (chi1 - chi2) / 2, the time at which a loud frequency reaches the constellation, and the sky.
+/// Each is shifted and scaled to be near N(0, 1) under the prior. A fixed parameter's coordinate
+/// is a standard normal that nothing depends on.
+class Chart {
+ public:
+  /// What the chart takes from the signal.
+  struct Anchor {
+    double frequency_hz = 0;              ///< The loud frequency; 0 for the binary's own peak.
+    double arrival_s = 0;                 ///< Roughly when it arrives, from the reference time.
+    double middle_longitude = math::kPi;  ///< Longitudes are within pi of this.
+  };
+
+  Chart(Span<const Prior> priors, const Observatory& observatory, const Anchor& anchor);
+
+  // These take at most kBundleSize rows, and touch only the columns that the chart is about.
+  void to_coordinates(Rows<const double> points, Rows<double> coordinates) const;
+  void to_points(Rows<const double> coordinates, Rows<double> points) const;
+
+  /// ln of the prior's density in the coordinates.
+  [[nodiscard]] double log_prior(Span<const double> coordinates, Span<const double> point) const;
+
+  /// ln of the volume of parameters in a unit volume of coordinates.
+  [[nodiscard]] double log_jacobian(Span<const double> point) const;
+
+  [[nodiscard]] const Prior& prior(size_t coordinate) const { return priors_[coordinate]; }
+  [[nodiscard]] bool is_fixed(size_t coordinate) const {
+    return priors_[coordinate].kind == Prior::Kind::kFixed;
+  }
+  [[nodiscard]] bool covers_all_longitudes() const;
+
+  /// How much later than the barycentre the wave reaches the constellation.
+  [[nodiscard]] double sky_delay_s(Span<const double> point) const;
+
+ private:
+  using Offsets = std::array<double, kBundleSize>;
+  /// The time coordinate less the coalescence time, in s.
+  [[nodiscard]] Offsets time_offsets(Rows<const double> points) const;
+  [[nodiscard]] bool mixes_spins() const { return !is_fixed(kChi1) && !is_fixed(kChi2); }
+
+  std::array<Prior, kShapeCount> priors_;
+  std::array<double, kShapeCount> centres_{};
+  std::array<double, kShapeCount> spreads_{};
+  Anchor anchor_;
+  detector::Vector3 place_;  ///< Of the constellation, at the anchor's time.
+};
+
+}  // namespace knell::mbhb

@@ -1,0 +1,177 @@
+#include "lib/mbhb/moves.hpp"
+
+#include "lib/math/linear.hpp"
+
+namespace knell::mbhb {
+namespace {
+
+using sampler::Reach;
+using sampler::Streams;
+
+constexpr size_t kFittedComponents = 24;
+constexpr double kPriorWeight = 0.01;
+constexpr std::array kUpdates = {Reach::kJump, Reach::kLocal, Reach::kLocal, Reach::kJump};
+
+/// Above this SNR, the rest of the prior holds under e^-40 of the posterior.
+constexpr double kClearSnr = 12;
+
+/// A particle starts at the best of this many draws from a mode, which keeps it on a curved ridge.
+constexpr int kPlacingDraws = 4;
+constexpr int kMaxPlacingDraws = 64;
+
+/// A mode, by a flattened share of the mass: the weights of Laplace's estimates are rough.
+const sampler::Mode& pick_mode(Span<const sampler::Mode> modes, Random& random) {
+  while (true) {
+    const sampler::Mode& mode = modes[random.below(modes.size())];
+    if (math::log(random.uniform()) < (mode.log_mass - modes[0].log_mass) / 2) return mode;
+  }
+}
+
+void draw_from(const sampler::Mode& mode, double width, Random& random, Span<double> coordinates) {
+  random.fill_normal(coordinates);
+  math::multiply_lower(mode.factor(), coordinates);
+  for (size_t k = 0; k < coordinates.size(); ++k)
+    coordinates[k] = mode.mean()[k] + width * coordinates[k];
+}
+
+}  // namespace
+
+Moves::Moves(Arena& arena, const Likelihood& likelihood, Span<const Prior> priors,
+             const sampler::Settings& settings, size_t worker_count)
+    : observatory_(likelihood.observatory()),
+      signal_(arena.take<Signal>(1)),
+      fast_(arena, likelihood),
+      search_(arena, likelihood, priors, worker_count),
+      mixture_(arena, kCollapsedCount, kFittedComponents, BlindSearch::kMaxModes,
+               settings.training_points()),
+      coordinates_(arena.take_rows<double>(settings.training_points(), kCollapsedCount)),
+      anchors_(arena.take_rows<double>(FastLikelihood::kMaxAnchors, kParameterCount)),
+      is_placed_(arena.take<bool>(settings.particles)) {}
+
+void Moves::initialise(Span<const Prior> priors) {
+  priors_ = priors;
+  mixture_.initialise(kPriorWeight);
+}
+
+sampler::Pace Moves::pace() const {
+  return {
+      .effective_generations = 1.2,
+      .mixed_correlation = 0.5,
+      .max_generation_steps = 3,
+      .burn_in_steps = 16,
+      .first_adaptation_step = 2,
+      .adaptation_growth = 1.4,
+      .steps_to_forget_training = 2,
+      .proposal_worth = 10,
+  };
+}
+
+CollapsedModel Moves::model() const {
+  return {fast_.view(), fast_.nodes(), Chart(priors_, observatory_, signal_[0].anchor),
+          AmplitudePrior(priors_, signal_[0].snr)};
+}
+
+Rows<const double> Moves::choose_anchors(Rows<const double> normal) {
+  for (size_t i = 0; i < anchors_.count(); ++i) {
+    copy(normal[i * normal.count() / anchors_.count()], anchors_[i]);
+  }
+  from_normal(priors_, anchors_, anchors_);
+  return anchors_;
+}
+
+bool Moves::start_at_posterior(sampler::Particles particles, RandomKey key, Executor& executor) {
+  const BlindSearch::Findings findings = search_.run(priors_, fast_, key, executor);
+  signal_[0] = {findings.snr, findings.anchor};
+  if (findings.snr < kClearSnr || findings.modes.empty() ||
+      !place_particles(findings.modes, particles, key, executor)) {
+    // One frequency is no clock for a whole prior of binaries.
+    signal_[0] = {findings.snr, {.arrival_s = priors_[kCoalescenceTime].value_at(0)}};
+    fast_.use_all_bins();
+    return false;
+  }
+  for (size_t m = 0; m < findings.modes.size(); ++m) {
+    mixture_.plant(m, findings.modes[m].mean(), findings.modes[m].factor());
+  }
+  fast_.heterodyne(findings.best, choose_anchors(particles.points));
+  return place_particles(findings.modes, particles, key, executor);
+}
+
+// A particle whose mode lies outside the prior tries others, and at last copies one that was
+// placed.
+bool Moves::place_particles(Span<const sampler::Mode> modes, sampler::Particles particles,
+                            RandomKey key, Executor& executor) {
+  const CollapsedModel collapsed = model();
+  for_each_chunk(
+      executor, particles.points.count(), kBundleSize, [&](size_t first, size_t count, size_t) {
+        Streams streams(key, Purpose::kModelMove, first, count);
+        Walker walker(collapsed, streams.span(), 1);
+        const Rows<double> offered = coordinates_.slice(first, count);
+        std::array<const sampler::Mode*, kBundleSize> homes{};
+        size_t placed = 0;
+        for (int draw = 0; draw < kMaxPlacingDraws && (draw < kPlacingDraws || placed < count);
+             ++draw) {
+          placed = 0;
+          for (size_t i = 0; i < count; ++i) {
+            if (!walker.is_placed(i)) homes[i] = &pick_mode(modes, streams.span()[i]);
+            draw_from(*homes[i], draw < kMaxPlacingDraws / 4 ? 1 : 3, streams.span()[i],
+                      offered[i]);
+          }
+          walker.offer(offered);
+          for (size_t i = 0; i < count; ++i) placed += walker.is_placed(i) ? 1 : 0;
+        }
+        walker.store(
+            {particles.points.slice(first, count), particles.log_likelihoods.subspan(first)});
+        for (size_t i = 0; i < count; ++i) is_placed_[first + i] = walker.is_placed(i);
+      });
+
+  size_t donor = std::find(is_placed_.begin(), is_placed_.end(), true) - is_placed_.begin();
+  if (donor == is_placed_.size()) return false;
+  for (size_t i = 0; i < is_placed_.size(); ++i) {
+    if (is_placed_[i]) donor = i;
+    if (donor == i) continue;
+    copy(particles.points[donor], particles.points[i]);
+    particles.log_likelihoods[i] = particles.log_likelihoods[donor];
+  }
+  return true;
+}
+
+void Moves::adapt(const sampler::TrainingSet& set, double /*inverse_temperature*/, RandomKey key,
+                  Executor& executor) {
+  fast_.refine(choose_anchors(set.points()));
+  const CollapsedModel collapsed = model();
+  const Rows<double> coordinates = coordinates_.slice(0, set.points().count());
+  for_each_chunk(executor, coordinates.count(), kBundleSize,
+                 [&](size_t first, size_t count, size_t) {
+                   Streams streams(key, Purpose::kModelAdaptation, first, count);
+                   std::array<double, kBundleSize * kParameterCount> points{};
+                   collapsed.collapse(set.points().slice(first, count), streams.span(),
+                                      {points.data(), count, kParameterCount},
+                                      coordinates.slice(first, count));
+                 });
+  Random random(key, Purpose::kModelAdaptation, coordinates.count());
+  mixture_.fit(coordinates, set.weights(), random);
+}
+
+std::uint64_t Moves::move(sampler::Particles particles, double inverse_temperature, RandomKey key,
+                          sampler::Jumps jumps, Executor& executor) {
+  const CollapsedModel collapsed = model();
+  for_each_chunk(executor, particles.points.count(), kBundleSize,
+                 [&](size_t first, size_t count, size_t) {
+                   Streams streams(key, Purpose::kModelMove, first, count);
+                   Walker walker(collapsed, streams.span(), inverse_temperature);
+                   const Rows<double> points = particles.points.slice(first, count);
+                   walker.load(points);
+                   for (const Reach reach : kUpdates) walker.update(mixture_, reach);
+                   walker.last_step().report(jumps, first);
+                   walker.store({points, particles.log_likelihoods.subspan(first)});
+                 });
+  return particles.points.count() * (1 + kUpdates.size());
+}
+
+void Moves::visit_state(StateVisitor visit) {
+  visit("mbhb.signal", bytes_of(signal_));
+  visit("mbhb.mixture", bytes_of(mixture_.parameters()));
+  fast_.visit_state(visit);
+}
+
+}  // namespace knell::mbhb

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "lib/mbhb/blind_search.hpp"
+#include "lib/mbhb/walker.hpp"
+#include "lib/sampler/settings.hpp"
+
+namespace knell::mbhb {
+
+/// The black-hole model's own moves. The four linear parameters are integrated out, and the rest
+/// move by a Gaussian mixture that starts from the blind search's modes.
+///
+/// Where a signal stands out, the particles start at those modes and the fast likelihood serves.
+/// Otherwise they anneal from the prior, on all the bins.
+class Moves final : public sampler::ModelMoves {
+ public:
+  Moves(Arena& arena, const Likelihood& likelihood, Span<const Prior> priors,
+        const sampler::Settings& settings, size_t worker_count);
+
+  /// `priors` must outlive this.
+  void initialise(Span<const Prior> priors);
+
+  [[nodiscard]] sampler::Pace pace() const override;
+  bool start_at_posterior(sampler::Particles particles, RandomKey key, Executor& executor) override;
+  void adapt(const sampler::TrainingSet& set, double inverse_temperature, RandomKey key,
+             Executor& executor) override;
+  std::uint64_t move(sampler::Particles particles, double inverse_temperature, RandomKey key,
+                     sampler::Jumps jumps, Executor& executor) override;
+  void visit_state(StateVisitor visit) override;
+
+  /// The likelihood that the moves sample.
+  [[nodiscard]] const FastLikelihood& likelihood() const { return fast_; }
+  [[nodiscard]] double search_snr() const { return signal_[0].snr; }
+
+ private:
+  struct Signal {
+    double snr = 0;
+    Chart::Anchor anchor;
+  };
+
+  [[nodiscard]] CollapsedModel model() const;
+  bool place_particles(Span<const sampler::Mode> modes, sampler::Particles particles, RandomKey key,
+                       Executor& executor);
+  [[nodiscard]] Rows<const double> choose_anchors(Rows<const double> normal);
+
+  Observatory observatory_;
+  Span<const Prior> priors_;
+  Span<Signal> signal_;
+  FastLikelihood fast_;
+  BlindSearch search_;
+  sampler::GaussianMixture mixture_;
+  Rows<double> coordinates_;
+  Rows<double> anchors_;
+  Span<bool> is_placed_;
+};
+
+}  // namespace knell::mbhb

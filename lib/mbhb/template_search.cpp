@@ -1,0 +1,105 @@
+#include "lib/mbhb/template_search.hpp"
+
+#include <cmath>
+
+namespace knell::mbhb {
+namespace {
+
+constexpr double kBankStep = 1.5e-3;  // In ln(chirp mass).
+constexpr size_t kGenerations = 40;
+
+/// The wave passes the constellation up to 500 s from the barycentre, and a wrong template matches
+/// at a wrong time.
+constexpr double kTimeMarginS = 2000;
+
+Range range_of(const Prior& prior) {
+  if (prior.kind != Prior::Kind::kNormal) return {prior.minimum, prior.maximum};
+  std::array<double, 2> ends = {-5, 5};
+  prior.from_normal(absl::MakeSpan(ends));
+  return {ends[0], ends[1]};
+}
+
+std::array<Range, 4> binary_ranges(Span<const Prior> priors) {
+  const Range mass = range_of(priors[kChirpMass]);
+  return {Range{math::log(mass.minimum), math::log(mass.maximum)}, range_of(priors[kMassRatio]),
+          range_of(priors[kChi1]), range_of(priors[kChi2])};
+}
+
+Range arrival_range(const Prior& coalescence_time) {
+  const Range range = range_of(coalescence_time);
+  return {range.minimum - kTimeMarginS, range.maximum + kTimeMarginS};
+}
+
+size_t bank_size(Range log_chirp_mass) {
+  const auto steps =
+      static_cast<size_t>((log_chirp_mass.maximum - log_chirp_mass.minimum) / kBankStep);
+  return std::max(steps, 4 * TemplateSearch::kPopulation);
+}
+
+bool is_better(const TemplateSearch::Candidate& a, const TemplateSearch::Candidate& b) {
+  if (a.match.snr_squared != b.match.snr_squared) return a.match.snr_squared > b.match.snr_squared;
+  return a.place < b.place;
+}
+
+}  // namespace
+
+TemplateSearch::TemplateSearch(Arena& arena, const Likelihood& likelihood, Span<const Prior> priors,
+                               size_t worker_count)
+    : ranges_(binary_ranges(priors)),
+      matcher_(arena, likelihood, arrival_range(priors[kCoalescenceTime]), worker_count),
+      candidates_(arena.take<Candidate>(bank_size(ranges_[0]))),
+      templates_(arena.take_rows<double>(bank_size(ranges_[0]), ranges_.size())),
+      matches_(arena.take<Match>(bank_size(ranges_[0]))) {}
+
+void TemplateSearch::write_binary(const Candidate& candidate, Span<double> point) const {
+  for (size_t d = 0; d < ranges_.size(); ++d) {
+    point[d] = ranges_[d].minimum + candidate.place[d] * (ranges_[d].maximum - ranges_[d].minimum);
+  }
+  point[kChirpMass] = math::exp(point[kChirpMass]);
+}
+
+void TemplateSearch::match(Span<Candidate> candidates, Executor& executor) {
+  for (size_t i = 0; i < candidates.size(); ++i) write_binary(candidates[i], templates_[i]);
+  matcher_.match(templates_.slice(0, candidates.size()), matches_, executor);
+  for (size_t i = 0; i < candidates.size(); ++i) candidates[i].match = matches_[i];
+}
+
+// Each member steps towards one of the best, and by the difference of two others (Zhang and
+// Sanderson's current-to-pbest), which follows a ridge in any direction.
+void TemplateSearch::evolve(Random& random, Executor& executor) {
+  const Span<Candidate> population = candidates_.first(kPopulation);
+  const Span<Candidate> trials = candidates_.subspan(kPopulation, kPopulation);
+  for (size_t i = 0; i < kPopulation; ++i) {
+    const auto& own = population[i].place;
+    const auto& leader = population[random.below(kPopulation / 6)].place;
+    const auto& one = population[random.below(kPopulation)].place;
+    const auto& other = population[random.below(kPopulation)].place;
+    const double pull = random.uniform();
+    const double spread = random.uniform();
+    for (size_t d = 0; d < own.size(); ++d) {
+      const double place = own[d] + pull * (leader[d] - own[d]) + spread * (one[d] - other[d]);
+      const double inside = std::clamp(place, 0.0, 1.0);
+      trials[i].place[d] = inside == place ? place : (own[d] + inside) / 2;
+    }
+  }
+  match(trials, executor);
+  for (size_t i = 0; i < kPopulation; ++i)
+    population[i] = std::min(population[i], trials[i], is_better);
+  std::sort(population.begin(), population.end(), is_better);
+}
+
+Span<const TemplateSearch::Candidate> TemplateSearch::run(RandomKey key, Executor& executor) {
+  matcher_.initialise();
+  Random random(key, Purpose::kTemplateSearch);
+  for (size_t i = 0; i < candidates_.size(); ++i) {
+    for (double& place : candidates_[i].place) place = random.uniform();
+    double& mass = candidates_[i].place[kChirpMass];
+    mass = (static_cast<double>(i) + mass) / static_cast<double>(candidates_.size());
+  }
+  match(candidates_, executor);
+  std::sort(candidates_.begin(), candidates_.end(), is_better);
+  for (size_t generation = 0; generation < kGenerations; ++generation) evolve(random, executor);
+  return candidates_.first(kPopulation);
+}
+
+}  // namespace knell::mbhb
