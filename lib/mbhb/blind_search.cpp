@@ -55,7 +55,8 @@ BlindSearch::BlindSearch(Arena& arena, const Likelihood& likelihood, Span<const 
     : likelihood_(likelihood),
       templates_(arena, likelihood, priors, worker_count),
       starts_(arena.take<Point>(kMaxStarts)),
-      modes_(arena.take<sampler::Mode>(kMaxStarts)) {}
+      modes_(arena.take<sampler::Mode>(kMaxStarts)),
+      ridge_survey_(arena) {}
 
 // The mean frequency, weighted by the signal's power.
 double BlindSearch::loud_frequency_hz(const FastLikelihood& fast, const Point& point) const {
@@ -168,8 +169,16 @@ BlindSearch::Findings BlindSearch::run(Span<const Prior> priors, FastLikelihood&
     if (round.gain < kLeastGain) break;
   }
   if (findings.modes.empty()) return findings;
+  const Chart chart(priors, likelihood_.observatory(), findings.anchor);
+  const AmplitudePrior amplitude_prior(priors, findings.snr);
+  const LocalOptimiser optimiser(fast.view(), fast.nodes(), chart, amplitude_prior);
+  const Rows<const double> on_ridge =
+      ridge_survey_.run(optimiser, findings.best, findings.modes[0], random, executor);
+
+  findings.anchor.ridge = Ridge(on_ridge);
   findings.anchor.middle_longitude = middle_longitude(starts_.first(findings.modes.size()));
   climb_all(round, findings.modes.size(), priors, fast, executor);
+  for (sampler::Mode& mode : modes_.first(findings.modes.size())) widen_along_ridge(on_ridge, mode);
   return findings;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lib/mbhb/fast_likelihood.hpp"
-#include "lib/mbhb/local_optimiser.hpp"
+#include "lib/mbhb/ridge_survey.hpp"
 #include "lib/mbhb/template_search.hpp"
 
 namespace knell::mbhb {
@@ -10,7 +10,7 @@ namespace knell::mbhb {
 ///
 /// A template search gives the masses, spins and arrival time. Local optimisation then starts from
 /// many skies and spins, and from the eight images on the sky of the best so far, until a round
-/// finds nothing better.
+/// finds nothing better. Last, the best mode's Ridge is surveyed.
 class BlindSearch {
  public:
   static constexpr size_t kMaxModes = 32;
@@ -44,6 +44,7 @@ class BlindSearch {
   TemplateSearch templates_;
   Span<Point> starts_;
   Span<sampler::Mode> modes_;
+  RidgeSurvey ridge_survey_;
 };
 
 }  // namespace knell::mbhb

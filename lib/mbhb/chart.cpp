@@ -82,6 +82,11 @@ void Chart::to_coordinates(Rows<const double> points, Rows<double> coordinates) 
     for (size_t k = 0; k < kShapeCount; ++k) {
       if (!is_fixed(k)) coordinates[i][k] = (raw[k] - centres_[k]) / spreads_[k];
     }
+    copy(coordinates[i].first(kShapeCount), raw);
+    anchor_.ridge.shift(-1, absl::MakeSpan(raw));
+    for (const size_t k : Ridge::kTight) {
+      if (!is_fixed(k)) coordinates[i][k] = raw[k];
+    }
   }
 }
 
@@ -89,7 +94,9 @@ void Chart::to_points(Rows<const double> coordinates, Rows<double> points) const
   const Prior& longitude = priors_[kLongitudeCoordinate];
   for (size_t i = 0; i < points.count(); ++i) {
     std::array<double, kShapeCount> raw{};
-    for (size_t k = 0; k < kShapeCount; ++k) raw[k] = centres_[k] + spreads_[k] * coordinates[i][k];
+    copy(coordinates[i].first(kShapeCount), raw);
+    anchor_.ridge.shift(1, absl::MakeSpan(raw));
+    for (size_t k = 0; k < kShapeCount; ++k) raw[k] = centres_[k] + spreads_[k] * raw[k];
     const Span<double> point = points[i];
     for (size_t k = 0; k < kShapeCount; ++k) point[kShapeParameters[k]] = raw[k];
     point[kChirpMass] = math::exp(raw[kChirpMass]);

@@ -2,6 +2,7 @@
 
 #include "lib/math/prior.hpp"
 #include "lib/mbhb/grid.hpp"
+#include "lib/mbhb/ridge.hpp"
 
 namespace knell::mbhb {
 
@@ -16,8 +17,8 @@ inline constexpr size_t kCollapsedCount = kShapeCount + 2;
 
 /// Coordinates in which a mode is nearly Gaussian: ln(chirp mass), delta = (m1 - m2) / M, chi_PN,
 /// (chi1 - chi2) / 2, the time at which a loud frequency reaches the constellation, and the sky.
-/// Each is shifted and scaled to be near N(0, 1) under the prior. A fixed parameter's coordinate
-/// is a standard normal that nothing depends on.
+/// Each is shifted and scaled to be near N(0, 1) under the prior, and then measured from the Ridge.
+/// A fixed parameter's coordinate is a standard normal that nothing depends on.
 class Chart {
  public:
   /// What the chart takes from the signal.
@@ -25,11 +26,13 @@ class Chart {
     double frequency_hz = 0;              ///< The loud frequency; 0 for the binary's own peak.
     double arrival_s = 0;                 ///< Roughly when it arrives, from the reference time.
     double middle_longitude = math::kPi;  ///< Longitudes are within pi of this.
+    Ridge ridge{};
   };
 
   Chart(Span<const Prior> priors, const Observatory& observatory, const Anchor& anchor);
 
-  // These take at most kBundleSize rows, and touch only the columns that the chart is about.
+  // These take at most kBundleSize rows, and touch only the columns that the chart is about. The
+  // coordinates of fixed parameters are the caller's to set beforehand.
   void to_coordinates(Rows<const double> points, Rows<double> coordinates) const;
   void to_points(Rows<const double> coordinates, Rows<double> points) const;
 

@@ -103,9 +103,13 @@ LocalOptimiser::LocalOptimiser(const View& view, Span<const Bin> nodes, const Ch
   }
 }
 
-std::array<double, kShapeCount> LocalOptimiser::prior_residuals(Span<const double> coordinates,
-                                                                Span<const double> point) const {
-  std::array<double, kShapeCount> residuals{};
+LocalOptimiser::Residuals LocalOptimiser::prior_residuals(Span<const double> coordinates,
+                                                          Span<const double> point) const {
+  Residuals residuals{};
+  for (size_t k = 0; k < Ridge::kLoose.size(); ++k) {
+    residuals[kShapeCount + k] =
+        (coordinates[Ridge::kLoose[k]] - tether_.target[k]) * tether_.inverse_width[k];
+  }
   for (size_t k = 0; k < kShapeCount; ++k) {
     if (chart_.is_fixed(k)) {
       residuals[k] = coordinates[k];
@@ -160,10 +164,10 @@ LocalOptimiser::Expansion LocalOptimiser::expand(const Trial& at) const {
     for (size_t i = 0; i < bins.size(); ++i) equations.add_bin(bins[i], bundles[i], linear);
   }
 
-  std::array<std::array<double, kShapeCount>, kBundleSize> residuals{};
+  std::array<Residuals, kBundleSize> residuals{};
   for (size_t i = 0; i < kBundleSize; ++i)
     residuals[i] = prior_residuals(coordinates[i], points[i]);
-  for (size_t term = 0; term < kShapeCount; ++term) {
+  for (size_t term = 0; term < residuals[0].size(); ++term) {
     std::array<double, kUnknowns> slopes{};
     for (size_t k = 0; k < kShapeCount; ++k) {
       slopes[k] = (residuals[k + 1][term] - residuals[0][term]) / kDifferenceStep;

@@ -13,6 +13,17 @@ class LocalOptimiser {
   LocalOptimiser(const View& view, Span<const Bin> nodes, const Chart& chart,
                  const AmplitudePrior& amplitude_prior);
 
+  /// Pulls the Ridge's loose coordinates towards chosen values, as a Gaussian prior would.
+  struct Tether {
+    std::array<double, 2> target{};
+    std::array<double, 2> inverse_width{};
+  };
+  [[nodiscard]] LocalOptimiser tethered(const Tether& tether) const {
+    LocalOptimiser result = *this;
+    result.tether_ = tether;
+    return result;
+  }
+
   /// `point` is the start, and becomes the maximum. The mode is in collapsed coordinates.
   sampler::Mode climb(Point& point) const;
 
@@ -27,8 +38,11 @@ class LocalOptimiser {
     double slope_below, slope_above;
   };
 
-  [[nodiscard]] std::array<double, kShapeCount> prior_residuals(Span<const double> coordinates,
-                                                                Span<const double> point) const;
+  /// One for each parameter, and two for the tether.
+  using Residuals = std::array<double, kShapeCount + 2>;
+
+  [[nodiscard]] Residuals prior_residuals(Span<const double> coordinates,
+                                          Span<const double> point) const;
   [[nodiscard]] Trial best_of(Rows<const double> coordinates, size_t& index) const;
   [[nodiscard]] Expansion expand(const Trial& at) const;
   [[nodiscard]] sampler::Mode describe(const Trial& best, const Expansion& expansion) const;
@@ -38,6 +52,7 @@ class LocalOptimiser {
   const Chart& chart_;
   const AmplitudePrior& amplitude_prior_;
   std::array<SoftWall, kShapeCount> walls_{};
+  Tether tether_;
 };
 
 }  // namespace knell::mbhb

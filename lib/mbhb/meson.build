@@ -9,6 +9,8 @@ core_sources += files(
   'local_optimiser.cpp',
   'moves.cpp',
   'quadrature.cpp',
+  'ridge.cpp',
+  'ridge_survey.cpp',
   'template_match.cpp',
   'template_search.cpp',
   'trace.cpp',

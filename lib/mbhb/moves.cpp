@@ -12,6 +12,11 @@ constexpr size_t kFittedComponents = 24;
 constexpr double kPriorWeight = 0.01;
 constexpr std::array kUpdates = {Reach::kJump, Reach::kLocal, Reach::kLocal, Reach::kJump};
 
+/// Chains reach only as far as their proposals do. So this share of the weight that the mixture is
+/// fitted to goes to a hotter distribution, prior L^(kTilt beta).
+constexpr double kHotShare = 0.5;
+constexpr double kTilt = 0.75;
+
 /// Above this SNR, the rest of the prior holds under e^-40 of the posterior.
 constexpr double kClearSnr = 12;
 
@@ -45,6 +50,7 @@ Moves::Moves(Arena& arena, const Likelihood& likelihood, Span<const Prior> prior
       mixture_(arena, kCollapsedCount, kFittedComponents, BlindSearch::kMaxModes,
                settings.training_points()),
       coordinates_(arena.take_rows<double>(settings.training_points(), kCollapsedCount)),
+      weights_(arena.take<double>(settings.training_points())),
       anchors_(arena.take_rows<double>(FastLikelihood::kMaxAnchors, kParameterCount)),
       is_placed_(arena.take<bool>(settings.particles)) {}
 
@@ -58,11 +64,12 @@ sampler::Pace Moves::pace() const {
       .effective_generations = 1.2,
       .mixed_correlation = 0.5,
       .max_generation_steps = 3,
-      .burn_in_steps = 16,
+      .burn_in_steps = 24,
       .first_adaptation_step = 2,
       .adaptation_growth = 1.4,
       .steps_to_forget_training = 2,
       .proposal_worth = 10,
+      .max_adaptation_gap = 2,
   };
 }
 
@@ -135,7 +142,7 @@ bool Moves::place_particles(Span<const sampler::Mode> modes, sampler::Particles 
   return true;
 }
 
-void Moves::adapt(const sampler::TrainingSet& set, double /*inverse_temperature*/, RandomKey key,
+void Moves::adapt(const sampler::TrainingSet& set, double inverse_temperature, RandomKey key,
                   Executor& executor) {
   fast_.refine(choose_anchors(set.points()));
   const CollapsedModel collapsed = model();
@@ -149,7 +156,8 @@ void Moves::adapt(const sampler::TrainingSet& set, double /*inverse_temperature*
                                       coordinates.slice(first, count));
                  });
   Random random(key, Purpose::kModelAdaptation, coordinates.count());
-  mixture_.fit(coordinates, set.weights(), random);
+  set.blend_weights((kTilt - 1) * inverse_temperature, kHotShare, weights_);
+  mixture_.fit(coordinates, weights_.first(coordinates.count()), random);
 }
 
 std::uint64_t Moves::move(sampler::Particles particles, double inverse_temperature, RandomKey key,

@@ -49,6 +49,7 @@ class Moves final : public sampler::ModelMoves {
   BlindSearch search_;
   sampler::GaussianMixture mixture_;
   Rows<double> coordinates_;
+  Span<double> weights_;
   Rows<double> anchors_;
   Span<bool> is_placed_;
 };

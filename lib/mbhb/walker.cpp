@@ -20,7 +20,6 @@ std::array<Prior, kParameterCount> priors_of(const CollapsedModel& model) {
 void CollapsedModel::collapse(Rows<const double> normal, Span<Random> streams, Rows<double> points,
                               Rows<double> coordinates) const {
   from_normal(priors_of(*this), normal, points);
-  chart.to_coordinates(points, coordinates);
   for (size_t i = 0; i < normal.count(); ++i) {
     for (size_t k = 0; k < kShapeCount; ++k) {
       if (chart.is_fixed(k)) coordinates[i][k] = normal[i][kShapeParameters[k]];
@@ -28,6 +27,7 @@ void CollapsedModel::collapse(Rows<const double> normal, Span<Random> streams, R
     amplitude_prior.draw_scale_coordinates(amplitudes_of(points[i]), streams[i],
                                            coordinates[i].subspan(kShapeCount));
   }
+  chart.to_coordinates(points, coordinates);
 }
 
 void Walker::load(Rows<const double> normal) {

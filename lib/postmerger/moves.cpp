@@ -1,6 +1,5 @@
 #include "lib/postmerger/moves.hpp"
 
-#include "lib/math/statistics.hpp"
 #include "lib/postmerger/label_swaps.hpp"
 #include "lib/postmerger/scouts.hpp"
 
@@ -32,17 +31,6 @@ constexpr std::array<std::uint64_t, 2> kSurveyAdaptations = {0, 4};
 /// The sweeps over the oscillators in one step, and then its moves of all together.
 constexpr std::array kSweeps = {Reach::kJump, Reach::kLocal, Reach::kJump};
 constexpr std::array kJointMoves = {Reach::kLocal, Reach::kJump};
-
-void blend_with_colder(const sampler::TrainingSet& set, double beta, Span<double> weights) {
-  math::log(set.weights(), weights);
-  for (size_t i = 0; i < weights.size(); ++i) {
-    weights[i] += (kTilt - 1) * beta * set.log_likelihoods()[i];
-  }
-  math::normalise_log_weights(weights);
-  for (size_t i = 0; i < weights.size(); ++i) {
-    weights[i] = kColdShare * weights[i] + (1 - kColdShare) * set.weights()[i];
-  }
-}
 
 template <class Test>
 bool all_oscillators(Span<const Prior> priors, Test test) {
@@ -114,7 +102,7 @@ void Moves::adapt(const sampler::TrainingSet& set, double inverse_temperature, R
     Streams streams(key, Purpose::kModelAdaptation, first, size);
     model_.collapse(set.points().slice(first, size), streams.span(), points.slice(first, size));
   });
-  blend_with_colder(set, inverse_temperature, joint_.weights.first(count));
+  set.blend_weights((kTilt - 1) * inverse_temperature, kColdShare, joint_.weights);
   executor.run(1 + model_.oscillator_count(), [&](size_t task, size_t) {
     Random random(key, Purpose::kModelAdaptation, count + task);
     if (task == 0) {

@@ -3,7 +3,9 @@
 #include <cstdint>
 
 #include "lib/base/arena.hpp"
+#include "lib/math/elementary.hpp"
 #include "lib/math/random.hpp"
+#include "lib/math/statistics.hpp"
 #include "lib/sampler/resampling.hpp"
 
 namespace knell::sampler {
@@ -49,6 +51,14 @@ class TrainingSet {
   [[nodiscard]] Span<const double> weights() const { return weights_.first(size_); }
   /// Points of one group are correlated.
   [[nodiscard]] Span<const std::uint32_t> groups() const { return groups_.first(size_); }
+
+  /// Writes the weights with `share` of them moved to prior L^(beta + beta_shift).
+  void blend_weights(double beta_shift, double share, Span<double> blended) const {
+    math::log(weights(), blended);
+    for (size_t i = 0; i < size_; ++i) blended[i] += beta_shift * log_likelihoods_[i];
+    math::normalise_log_weights(blended.first(size_));
+    for (size_t i = 0; i < size_; ++i) blended[i] = share * blended[i] + (1 - share) * weights_[i];
+  }
 
  private:
   void append(Span<const double> row, double log_likelihood, size_t group, double weight) {
