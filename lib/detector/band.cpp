@@ -33,6 +33,11 @@ Result<Band> make_band(double duration_s, double sample_rate_hz, double minimum_
   return band;
 }
 
+bool all_finite(Span<const Complex> spectrum) {
+  return std::ranges::all_of(
+      spectrum, [](Complex z) { return std::isfinite(z.real()) && std::isfinite(z.imag()); });
+}
+
 void TransformBuffers::to_spectrum(const Band& band, Fourier& fourier,
                                    Span<Complex> spectrum_per_hz) const {
   fourier.forward(samples, bins);

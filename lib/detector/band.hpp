@@ -24,6 +24,8 @@ inline Band full_band(const Band& band) {
   return {band.sample_count, band.sample_rate_hz, 1, band.sample_count / 2};
 }
 
+bool all_finite(Span<const Complex> spectrum);
+
 /// The two arrays of a segment's transform.
 struct TransformBuffers {
   TransformBuffers(const Band& band, Arena& arena)

@@ -95,8 +95,6 @@ Result<size_t> first_sample(const StrainSeries& series, GpsTime centre, size_t s
   return static_cast<size_t>(first);
 }
 
-bool is_finite(Complex z) { return std::isfinite(z.real()) && std::isfinite(z.imag()); }
-
 }  // namespace
 
 size_t conditioning_scratch_size(const Band& band) {
@@ -126,7 +124,7 @@ Result<GpsTime> condition(const StrainSeries& series, GpsTime centre, const Band
   } else {
     filtered_spectrum(series.strain, *first, band, roll_off_s, fourier, arrays, strain_per_hz);
   }
-  if (!std::ranges::all_of(strain_per_hz, is_finite)) return Error::kInvalidArgument;
+  if (!all_finite(strain_per_hz)) return Error::kInvalidArgument;
   return series.start + static_cast<double>(*first) / series.sample_rate_hz;
 }
 

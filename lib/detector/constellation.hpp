@@ -75,4 +75,10 @@ constexpr T channel_t(T x, T y, T z) {
   return (x + y + z) / std::numbers::sqrt3;
 }
 
+/// The rows of that rotation, A, E and T. Its columns give X, Y and Z back.
+inline constexpr std::array<Vector3, 3> kOrthogonalChannels = {
+    {{channel_a(1., 0., 0.), channel_a(0., 1., 0.), channel_a(0., 0., 1.)},
+     {channel_e(1., 0., 0.), channel_e(0., 1., 0.), channel_e(0., 0., 1.)},
+     {channel_t(1., 0., 0.), channel_t(0., 1., 0.), channel_t(0., 0., 1.)}}};
+
 }  // namespace knell::detector

@@ -8,4 +8,5 @@ core_sources += files(
   'network.cpp',
   'noise.cpp',
   'site.cpp',
+  'tdi_noise.cpp',
 )

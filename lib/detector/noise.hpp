@@ -13,11 +13,22 @@ struct NoiseTable {
 
   [[nodiscard]] double minimum_hz() const { return frequency_hz.front(); }
   [[nodiscard]] double maximum_hz() const { return frequency_hz.back(); }
+  [[nodiscard]] bool has_rows() const {
+    return frequency_hz.size() >= 2 && psd_per_hz.size() == frequency_hz.size();
+  }
+  /// The lower of the two rows to interpolate between.
+  [[nodiscard]] size_t row_below(double at_hz) const;
 };
 
 /// Interpolates linearly in PSD, as bilby does. kOutOfRange if the band's first or last bin is
 /// outside minimum_hz() ... maximum_hz().
 Status interpolate_psd(const NoiseTable& table, const Band& band, Span<double> psd_per_hz);
+
+constexpr double squared_magnitude(Complex z) { return z.real() * z.real() + z.imag() * z.imag(); }
+
+/// One Fourier bin of Gaussian noise. It draws even for a PSD of 0, so that one seed gives the same
+/// white noise under any PSD.
+Complex draw_noise_bin(double psd_per_hz, double duration_s, Random& random);
 
 /// Adds stationary Gaussian noise to a spectrum over the band. Bins outside the table get none.
 Status add_noise(const NoiseTable& table, const Band& band, Random& random,

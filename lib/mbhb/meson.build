@@ -16,4 +16,9 @@ core_sources += files(
   'trace.cpp',
   'walker.cpp',
   'windowed_signal.cpp',
+  'nulls.cpp',
+  'segment.cpp',
+  'simulated_series.cpp',
+  'simulation.cpp',
+  'sky.cpp',
 )

@@ -9,7 +9,7 @@ namespace knell::mbhb {
 ///
 /// They are the bins where the factor vanishes to rounding; those within a window's reach of a
 /// null; and those where the data have a floor that the PSD lacks. So a spectrum that was made with
-/// this model keeps its bins, however loud it is.
+/// this model keeps its bins.
 Result<size_t> mask_nulls(const Observation& observation, Span<double> psd_per_hz);
 
 }  // namespace knell::mbhb

@@ -8,7 +8,13 @@
 
 namespace knell::mbhb {
 
-/// The signal, with the observatory's time origin and earliest time.
+/// The signal in the channel that has these weights on X, Y and Z, with the observatory's time
+/// origin and earliest time.
+Status channel_spectrum(const Observatory& observatory, const Point& point,
+                        const detector::Vector3& weights, double duration_s, size_t first_bin,
+                        Span<Complex> spectrum_per_hz);
+
+/// Likewise in A and E.
 Status signal_spectrum(const Observatory& observatory, const Point& point, double duration_s,
                        size_t first_bin, Span<Complex> a_per_hz, Span<Complex> e_per_hz);
 

@@ -4,4 +4,5 @@ layer_tests += {'detector': files(
   'conditioning_test.cpp',
   'network_test.cpp',
   'noise_test.cpp',
+  'tdi_noise_test.cpp',
 )}
