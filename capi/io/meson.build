@@ -1,7 +1,12 @@
 io_sources = files(
   'core_run.cpp',
   'noise_file.cpp',
+  'sample_grid.cpp',
   'strain_file.cpp',
+  'tdi_columns.cpp',
+  'tdi_hdf5.cpp',
+  'tdi_series_file.cpp',
+  'tdi_spectrum_file.cpp',
   'text_cells.cpp',
   'text_table.cpp',
   'waveform_file.cpp',
