@@ -138,7 +138,7 @@ double fit_metrics(Span<Place> places, int depth) {
 void measure_density(Span<Place> places, size_t index) {
   struct Neighbour {
     double squared_length, weight;
-    auto operator<=>(const Neighbour&) const = default;
+    bool operator<(const Neighbour& other) const { return squared_length < other.squared_length; }
   };
   Place& place = places[index];
   std::array<Neighbour, kMostNeighbours> storage{};

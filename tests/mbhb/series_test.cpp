@@ -84,7 +84,7 @@ Complex windowed_sum(const Series& series, size_t channel, double frequency_hz) 
 TEST(SimulatedSeries, IsASliceOfAFarLongerOne) {
   for (const double chirp_mass : {1e5, 1e6, 1e7}) {
     const Point point = loud_source(chirp_mass);
-    const Series longer = Series({-10.9 * kDayS, 15, 45 * 5760}).set_signal(point);
+    const Series longer = Series({-10.9 * kDayS, 15, 45 * kDay.count}).set_signal(point);
     // With the merger, well before it, just before it, and after it.
     for (const double start_day : {29.1, 20.1, 28.9, 30.1}) {
       const SegmentRequest request = {start_day * kDayS, kDayS};
@@ -109,7 +109,7 @@ TEST(SimulatedSeries, HasTheModelsSpectrumWhereTheWindowIsFlat) {
 TEST(SimulatedSeries, DoesNotAlias) {
   const Point point = loud_source(1e5);  // It peaks at 71 mHz.
   const SegmentRequest request = {kDay.start_s, kDayS, 1e-4, 0.8 / 30};
-  const Spectra fine = Series({kDay.start_s, 3, 5 * 5760}).set_signal(point).spectra(request);
+  const Spectra fine = Series({kDay.start_s, 3, 5 * kDay.count}).set_signal(point).spectra(request);
   EXPECT_LT(Series(kDay).set_signal(point).spectra(request).snr_of_difference(fine), 0.05);
 }
 

@@ -67,7 +67,7 @@ double estimated_area(size_t count, double stay, Draw draw) {
 
 template <class Draw>
 void expect_area(double exact, Draw draw) {
-  for (const auto& [count, stay] : {std::pair(4000, 0.0), {8000, 0.6}, {40000, 0.8}}) {
+  for (const auto& [count, stay] : {std::pair(2000, 0.0), {4000, 0.0}, {8000, 0.6}, {40000, 0.8}}) {
     const double ratio = estimated_area(count, stay, draw) / exact;
     EXPECT_NEAR(ratio, 1, 0.1) << count << " draws";
   }
