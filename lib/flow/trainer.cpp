@@ -90,7 +90,8 @@ double Trainer::held_out_loss(const SplineFlow& flow, Span<const float> paramete
   });
   const double loss =
       math::sum(batch_losses_.first(divide_rounding_up(total, kBatch))) / total_weight;
-  return std::isfinite(loss) ? loss : math::kInfinity;
+  if (!std::isfinite(loss)) return math::kInfinity;
+  return loss;
 }
 
 double Trainer::train(const SplineFlow& flow, Span<float> parameters, const TrainingSet& set,

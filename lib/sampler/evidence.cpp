@@ -1,6 +1,7 @@
 #include "lib/sampler/evidence.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "lib/math/elementary.hpp"
 #include "lib/math/statistics.hpp"
@@ -13,33 +14,42 @@ void compute_terms(Rows<const double> jumps, double worth, double log_evidence,
                    Rows<double> terms) {
   for (size_t i = 0; i < jumps.count(); ++i) {
     terms[i][kCurrentLogWeight] = jumps[i][kCurrentLogWeight] - log_evidence;
+    terms[i][kStateShare] = 0;
     terms[i][kProposedLogWeight] = log_evidence - jumps[i][kProposedLogWeight];
   }
   math::exp(terms.flat(), terms.flat());
   for (size_t i = 0; i < jumps.count(); ++i) {
     terms[i][kCurrentLogWeight] = 1 / (terms[i][kCurrentLogWeight] + worth);
     terms[i][kProposedLogWeight] = 1 / (1 + worth * terms[i][kProposedLogWeight]);
+    terms[i][kStateShare] = jumps[i][kStateShare];
   }
 }
 
-double column_sum(Rows<const double> terms, JumpColumn column) {
-  double total = 0;
-  for (size_t i = 0; i < terms.count(); ++i) total += terms[i][column];
-  return total;
+/// The proposals' side of the equation, and the chain states'.
+std::pair<double, double> sum_sides(Rows<const double> terms) {
+  std::pair<double, double> sides;
+  for (size_t i = 0; i < terms.count(); ++i) {
+    sides.first += terms[i][kProposedLogWeight];
+    sides.second += terms[i][kStateShare] * terms[i][kCurrentLogWeight];
+  }
+  return sides;
 }
 
 /// The standard error of ln Z: the scatter of the equation's imbalance over its slope.
 double log_error(Rows<const double> terms, double worth, size_t chains) {
   double slope = 0;
   for (size_t i = 0; i < terms.count(); ++i) {
-    slope += terms[i][kCurrentLogWeight] * (1 - worth * terms[i][kCurrentLogWeight]);
+    const double state_term = terms[i][kCurrentLogWeight];
+    slope += terms[i][kStateShare] * state_term * (1 - worth * state_term);
     slope += terms[i][kProposedLogWeight] * (1 - terms[i][kProposedLogWeight]);
   }
+  const double mean_term = sum_sides(terms).first / static_cast<double>(terms.count());
   double variance = 0;
   for (size_t chain = 0; chain < chains; ++chain) {
     double imbalance = 0;
     for (size_t i = chain; i < terms.count(); i += chains) {
-      imbalance += terms[i][kProposedLogWeight] - terms[i][kCurrentLogWeight];
+      imbalance += terms[i][kProposedLogWeight] - mean_term;
+      imbalance -= terms[i][kStateShare] * (terms[i][kCurrentLogWeight] - mean_term);
     }
     variance += imbalance * imbalance;
   }
@@ -65,8 +75,8 @@ Evidence solve_bridge(Rows<const double> rows, size_t chains, double proposal_wo
   Evidence evidence = {log_guess, math::kInfinity, mean_acceptance(rows, scratch)};
   for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
     compute_terms(rows, proposal_worth, evidence.log_value, terms);
-    const double ratio =
-        column_sum(terms, kProposedLogWeight) / column_sum(terms, kCurrentLogWeight);
+    const auto [proposals, states] = sum_sides(terms);
+    const double ratio = proposals / states;
     if (!(ratio > 0) || !std::isfinite(ratio)) break;
     // Meng and Wong's fixed-point step. Where the overlap is poor it overshoots twofold, so it is
     // damped.

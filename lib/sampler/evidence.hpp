@@ -4,8 +4,9 @@
 
 namespace knell::sampler {
 
-/// The columns of a trace of independent proposals (see Jumps).
-enum JumpColumn : size_t { kCurrentLogWeight, kProposedLogWeight, kJumpColumnCount };
+/// The columns of a trace of independent proposals (see Jumps). A chain state counts by its share,
+/// whose mean over a snapshot is 1, so that chains can be left out.
+enum JumpColumn : size_t { kCurrentLogWeight, kProposedLogWeight, kStateShare, kJumpColumnCount };
 
 struct Evidence {
   double log_value = 0;

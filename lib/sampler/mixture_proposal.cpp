@@ -14,8 +14,8 @@ constexpr double kPriorWeight = 0.01;
 constexpr size_t kFitRounds = 8;
 
 /// The wide copies have this share, and are 1 + reach / sqrt(D) times as wide.
-constexpr double kTailShare = 0.25;
-constexpr double kTailReach = 2.5;
+constexpr double kTailShare = 0.35;
+constexpr double kTailReach = 5;
 
 /// A component needs more points in more dimensions.
 constexpr size_t kComponentsTimesDimension = 48;

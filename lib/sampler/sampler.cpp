@@ -216,23 +216,33 @@ void Sampler::adapt_moves(Executor& executor) {
 
 void Sampler::move_particles(Executor& executor) {
   const double beta = state().temperature.beta;
-  if (flow_moves_ && flow_moves_->accept(told_, beta, key(), particles_, jumps_)) record_jumps();
+  if (flow_moves_ && flow_moves_->accept(told_, beta, key(), particles_, jumps_)) {
+    // Training raises q at the states of the chains that it sees, and so frees the stuck ones
+    // early.
+    record_jumps(/*held_out_states_only=*/true);
+  }
   if (model_moves_ != nullptr) {
     state().summary.likelihood_calls +=
         model_moves_->move(particles_, beta, key(), jumps_, executor);
-    record_jumps();
+    record_jumps(/*held_out_states_only=*/false);
   }
   ++state().steps_since_adaptation;
 }
 
-void Sampler::record_jumps() {
+void Sampler::record_jumps(bool held_out_states_only) {
   if (state().phase != Phase::kPosterior) return;
   if (state().steps_since_adaptation < pace_.steps_to_forget_training) return;
   const Rows<double> snapshot = jump_trace_.next();
+  double counted = 0;
   for (size_t i = 0; i < snapshot.count(); ++i) {
     snapshot[i][kCurrentLogWeight] = jumps_.current_log_weights[i];
     snapshot[i][kProposedLogWeight] = jumps_.proposed_log_weights[i];
+    const bool counts = !held_out_states_only || flow::is_held_out(static_cast<std::uint32_t>(i));
+    snapshot[i][kStateShare] = counts ? 1 : 0;
+    counted += snapshot[i][kStateShare];
   }
+  for (size_t i = 0; i < snapshot.count(); ++i)
+    snapshot[i][kStateShare] *= static_cast<double>(snapshot.count()) / counted;
 }
 
 bool Sampler::generation_is_mixed() const {

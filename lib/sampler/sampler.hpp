@@ -65,7 +65,7 @@ class Sampler {
   void start_generation(Executor& executor);
   void adapt_moves(Executor& executor);
   void move_particles(Executor& executor);
-  void record_jumps();
+  void record_jumps(bool held_out_states_only);
   [[nodiscard]] bool generation_is_mixed() const;
   /// Returns whether this step's snapshot is kept.
   bool record_draws();

@@ -1,6 +1,5 @@
-// sampler_evidence [PROBLEM] [SEEDS]: runs the sampler with default settings on the problems of
-// known evidence, and prints one JSON line for each. Calls, draws and seconds are means for one
-// run.
+// sampler_evidence [PROBLEM] [SEEDS] [PARTICLES]: runs the sampler on the problems of known
+// evidence, and prints one JSON line for each. Calls, draws and seconds are means for one run.
 
 #include <cstdio>
 #include <cstdlib>
@@ -12,9 +11,9 @@
 namespace knell::testing {
 namespace {
 
-bool report(const Problem& problem, size_t seeds) {
+bool report(const Problem& problem, size_t seeds, size_t particles) {
   const std::clock_t start = std::clock();
-  const Result<Calibration> result = calibrate(problem, seeds);
+  const Result<Calibration> result = calibrate(problem, seeds, {.particles = particles});
   const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
   if (!result.ok()) {
     std::fprintf(stderr, "%s: sampler error %d\n", problem.name.c_str(),
@@ -33,7 +32,7 @@ bool report(const Problem& problem, size_t seeds) {
   return result->converged == seeds;
 }
 
-int run(const std::string& choice, long seeds) {
+int run(const std::string& choice, long seeds, size_t particles) {
   std::string names = "all";
   bool found = false;
   bool passed = true;
@@ -41,11 +40,13 @@ int run(const std::string& choice, long seeds) {
     names += ", " + problem.name;
     if (seeds < 2 || (choice != "all" && choice != problem.name)) continue;
     found = true;
-    passed = report(problem, static_cast<size_t>(seeds)) && passed;
+    passed = report(problem, static_cast<size_t>(seeds), particles) && passed;
   }
   if (found) return passed ? 0 : 1;
-  std::fprintf(stderr, "usage: sampler_evidence [PROBLEM] [SEEDS]\nPROBLEM: %s\nSEEDS: 2 or more\n",
-               names.c_str());
+  std::fprintf(
+      stderr,
+      "usage: sampler_evidence [PROBLEM] [SEEDS] [PARTICLES]\nPROBLEM: %s\nSEEDS: 2 or more\n",
+      names.c_str());
   return 2;
 }
 
@@ -53,6 +54,8 @@ int run(const std::string& choice, long seeds) {
 }  // namespace knell::testing
 
 int main(int count, char** arguments) {
-  return knell::testing::run(count > 1 ? arguments[1] : "all",
-                             count > 2 ? std::strtol(arguments[2], nullptr, 10) : 20);
+  const long seeds = count > 2 ? std::strtol(arguments[2], nullptr, 10) : 20;
+  const size_t particles =
+      count > 3 ? std::strtoul(arguments[3], nullptr, 10) : knell::sampler::Settings().particles;
+  return knell::testing::run(count > 1 ? arguments[1] : "all", seeds, particles);
 }

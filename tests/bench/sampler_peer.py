@@ -37,7 +37,8 @@ class Figures:
 
     def __str__(self) -> str:
         return (
-            f"{self.name}: ln Z off by {self.evidence_offset:+.3f} (error {self.evidence_error:.3f}), "
+            f"{self.name}: ln Z off by {self.evidence_offset:+.3f} "
+            f"(error {self.evidence_error:.3f}), "
             f"{self.calls:.0f} calls, {self.calls_per_draw:.1f} for each effective draw, "
             f"{self.cpu_seconds:.2f} CPU s"
         )

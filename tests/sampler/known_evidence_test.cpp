@@ -62,14 +62,14 @@ TEST(KnownEvidence, NarrowCorrelatedGaussianInThirtyDimensions) {
   }
 }
 
-TEST(KnownEvidence, ErrorsMatchTheScatterOverTwentySeeds) {
+TEST(KnownEvidence, ErrorsMatchTheScatterOverSeeds) {
   for (const Problem& problem : {half_gaussian(), shells(2, -1.74564), eggbox()}) {
     SCOPED_TRACE(problem.name);
-    const Result<Calibration> result = calibrate(problem, 20);
+    const Result<Calibration> result = calibrate(problem, 40);
     ASSERT_TRUE(result.ok());
-    EXPECT_EQ(result->converged, 20);
+    EXPECT_EQ(result->converged, 40);
     EXPECT_NEAR(result->bias, 0, 3.5 * result->bias_error);
-    // The scatter of 20 values is itself uncertain by 16%.
+    // The scatter of 40 values is itself uncertain by 11% or more.
     EXPECT_NEAR(result->scatter / result->reported_error, 1, 0.5);
   }
 }

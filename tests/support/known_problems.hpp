@@ -3,7 +3,6 @@
 // Problems whose evidence is known, and a driver that runs the sampler on one.
 
 #include <cmath>
-#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
@@ -158,7 +157,7 @@ inline Result<Solution> solve(const Problem& problem, const sampler::Settings& s
   return solution;
 }
 
-/// Runs with default settings and seeds 1, 2, ... All but the first three members are means.
+/// Runs with the seeds 1, 2, ... All but the first three members are means.
 struct Calibration {
   size_t converged = 0;
   double scatter = 0;     ///< Of ln Z.
@@ -169,12 +168,13 @@ struct Calibration {
   double effective_draws = 0;
 };
 
-inline Result<Calibration> calibrate(const Problem& problem, size_t seeds) {
+inline Result<Calibration> calibrate(const Problem& problem, size_t seeds,
+                                     sampler::Settings settings = {}) {
   Calibration result;
   const auto count = static_cast<double>(seeds);
   std::vector<double> offsets;
-  for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
-    const Result<Solution> solution = solve(problem, {.seed = seed});
+  for (settings.seed = 1; settings.seed <= seeds; ++settings.seed) {
+    const Result<Solution> solution = solve(problem, settings);
     KNELL_TRY(solution);
     const sampler::Summary& summary = solution->summary;
     offsets.push_back(summary.log_evidence - problem.log_evidence);
