@@ -29,6 +29,9 @@ struct Pace {
   /// Limits the steps between adaptations to this times the root of the count. Chains that have
   /// reached as far as their proposals do look steady until those are adapted again.
   double max_adaptation_gap = std::numeric_limits<double>::infinity();
+  /// After a drift, the run lasts this many times as long as it had by then. Chains that crept
+  /// for long may only have paused.
+  std::uint64_t wait_after_drift = 1;
 };
 
 }  // namespace knell::sampler

@@ -16,6 +16,7 @@ constexpr std::uint64_t kMaxPriorDraws = 1 << 18;
 constexpr std::uint64_t kMinFinitePriorDraws = 8;
 
 constexpr size_t kMinSnapshots = 6;
+constexpr size_t kMinJumpSnapshots = 8;
 constexpr size_t kJumpSnapshots = 64;
 
 /// Chains that drift by more standard errors than this are still burning in.
@@ -38,6 +39,7 @@ Pace flow_pace(size_t dimension) {
       .steps_to_forget_training = 2,
       .proposal_worth = 30,
       .max_adaptation_gap = 2,
+      .wait_after_drift = 2,
   };
 }
 
@@ -288,6 +290,7 @@ bool Sampler::check_convergence() {
   if (draws_.size() < kMinSnapshots) return false;
   const Mixing mixing = measure_mixing(draws_);
   const auto extend_burn_in = [&] {
+    state().last_drift_step = state().posterior_steps;
     draws_.drop_older_half();
     jump_trace_.drop_older_half();
     return false;
@@ -295,7 +298,8 @@ bool Sampler::check_convergence() {
   if (mixing.drift > kMaxDrift) return extend_burn_in();
   state().summary.effective_draws = mixing.effective_draws;
   if (mixing.effective_draws < static_cast<double>(settings_.effective_draws)) return false;
-  if (jump_trace_.size() == 0) return false;
+  if (state().posterior_steps < pace_.wait_after_drift * state().last_drift_step) return false;
+  if (jump_trace_.size() < kMinJumpSnapshots) return false;
   if (evidence_drift(jump_trace_, pace_.proposal_worth, evidence_scratch_) > kMaxEvidenceDrift) {
     return extend_burn_in();
   }

@@ -48,6 +48,7 @@ class Sampler {
     std::uint64_t steps_since_adaptation = 0;
     std::uint64_t posterior_steps = 0;
     std::uint64_t next_adaptation_step = 0;
+    std::uint64_t last_drift_step = 0;
     Temperature temperature;
     double first_beta = 0;
     Summary summary;

@@ -38,7 +38,7 @@ struct ShiftedNormal {
 TEST(Evidence, TheBridgeFindsItWhateverAProposalIsWorth) {
   const ShiftedNormal run(0);
   for (const double worth : {1.0, 30.0}) {
-    const Evidence evidence = bridge_evidence(run.jumps, worth, 0, run.scratch);
+    const Evidence evidence = bridge_evidence(run.jumps, worth, run.scratch);
     EXPECT_LT(evidence.log_error, 0.02);
     EXPECT_NEAR(evidence.log_value, 5, 3 * evidence.log_error);
   }
@@ -46,9 +46,9 @@ TEST(Evidence, TheBridgeFindsItWhateverAProposalIsWorth) {
 
 TEST(Evidence, DriftShowsAChangeBetweenTheHalves) {
   const ShiftedNormal steady(0);
-  EXPECT_LT(evidence_drift(steady.jumps, 30, 0, steady.scratch), 3);
+  EXPECT_LT(evidence_drift(steady.jumps, 30, steady.scratch), 3);
   const ShiftedNormal growing(0.2);
-  EXPECT_GT(evidence_drift(growing.jumps, 30, 0, growing.scratch), 4);
+  EXPECT_GT(evidence_drift(growing.jumps, 30, growing.scratch), 4);
 }
 
 }  // namespace
