@@ -33,8 +33,11 @@ double fraction_below(const std::vector<double>& draws, double limit) {
 /// Four standard errors of a fraction, at 4096 effective draws.
 double margin(double fraction) { return 4 * std::sqrt(fraction * (1 - fraction) / 4096); }
 
-TEST(KnownEvidence, RosenbrockInFewerCallsThanPocoMcPublished) {
-  EXPECT_LT(solve_and_check(rosenbrock()).summary.likelihood_calls, 51456);
+TEST(KnownEvidence, RosenbrockTakesFewerCallsForEachDrawThanPocoMc) {
+  // pocoMC's published run took 51 456 calls for an effective size of 4096.
+  const sampler::Summary summary = solve_and_check(rosenbrock()).summary;
+  EXPECT_LT(static_cast<double>(summary.likelihood_calls) / summary.effective_draws,
+            51456.0 / 4096);
 }
 
 TEST(KnownEvidence, EggboxWeighsItsModes) {
