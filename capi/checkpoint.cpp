@@ -15,8 +15,9 @@ using Word = std::uint64_t;
 
 struct Header {
   std::array<char, 8> magic = {'K', 'N', 'E', 'L', 'L', 'C', 'K', 'P'};
+  /// Raise it with any change to the sections or their meaning, and go on reading released ones.
   Word format_version = 1;
-  Word knell_version = KNELL_VERSION;
+  Word knell_version = KNELL_VERSION;  ///< The writer's, for messages alone.
   Fingerprint fingerprint;
 };
 
@@ -71,11 +72,10 @@ void check_envelope(const Fingerprint& expected, Span<const std::byte> buffer) {
   const auto header = peek<Header>(buffer);
   require(header.magic == ours.magic, "not a knell checkpoint");
   require(header.format_version == ours.format_version, "the checkpoint has format ",
-          header.format_version, "; this knell reads format ", ours.format_version);
+          header.format_version, ", from knell version ", header.knell_version,
+          "; this knell reads format ", ours.format_version);
   require(hash(buffer.first(buffer.size() - sizeof(Word))) == peek<Word>(buffer.last(sizeof(Word))),
           "the checkpoint is cut short or altered: its checksum is wrong");
-  require(header.knell_version == ours.knell_version, "the checkpoint was made by knell version ",
-          header.knell_version, ", and this is ", ours.knell_version);
   require(header.fingerprint.data == expected.data, "the checkpoint was made with other data");
   require(header.fingerprint.priors == expected.priors,
           "the checkpoint was made with other priors");

@@ -40,13 +40,17 @@ shared_library_options = {
 }
 
 libknell = shared_library('knell',
+  'api/mbhb.cpp',
+  'api/mbhb_source.cpp',
   'api/network.cpp',
   'api/network_signal.cpp',
+  'api/observatory.cpp',
   'api/pool.cpp',
   'api/postmerger.cpp',
   'api/postmerger_source.cpp',
   'api/prior.cpp',
   'api/sampler.cpp',
+  'api/tdi_data.cpp',
   'api/version.cpp',
   cpp_args: [
     '-DKNELL_PROJECT_VERSION=@0@'.format(version_number),

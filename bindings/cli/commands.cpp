@@ -63,6 +63,50 @@ bool converged(const knell_sampler* sampler) {
   return summary.verdict == KNELL_VERDICT_CONVERGED;
 }
 
+using Report = std::array<char, KNELL_MESSAGE_SIZE>;
+
+/// The models' structs give the same names to what they have in common.
+template <class Options, class Segment>
+void fill_in_common(const SimulateArguments& arguments, Options& options, Segment& segment) {
+  options.parameters = arguments.parameters.c_str();
+  options.snr = arguments.snr;
+  options.psd_path = arguments.psd_path.c_str();
+  options.asd_path = arguments.asd_path.c_str();
+  options.add_noise = arguments.zero_noise ? 0 : 1;
+  options.seed = arguments.seed;
+  options.overwrite = arguments.force ? 1 : 0;
+  const auto replace = [](double& fallback, double stated) {
+    if (!std::isnan(stated)) fallback = stated;
+  };
+  replace(segment.duration_s, arguments.duration_s);
+  replace(segment.minimum_frequency_hz, arguments.minimum_frequency_hz);
+  replace(segment.maximum_frequency_hz, arguments.maximum_frequency_hz);
+}
+
+void simulate_postmerger(const SimulateArguments& arguments, Report& report) {
+  const SimulateArguments::Postmerger& own = arguments.postmerger;
+  knell_simulation_options options = own.options;
+  fill_in_common(arguments, options, options);
+  options.waveform_path = own.waveform_path.c_str();
+  options.waveform_format = own.waveform_format.c_str();
+  options.oscillators = own.oscillators.c_str();
+  options.detectors = own.detectors.c_str();
+  options.noise = own.noise.c_str();
+  call(knell_simulation_write, &options, &own.binary, arguments.folder.c_str(), report.data(),
+       report.size());
+}
+
+void simulate_mbhb(const SimulateArguments& arguments, Report& report) {
+  SimulateArguments::Mbhb own = arguments.mbhb;
+  knell_mbhb_simulation_options options;
+  call(knell_mbhb_simulation_options_init, &options, sizeof(options));
+  fill_in_common(arguments, options, own.layout);
+  options.draw = own.draw ? 1 : 0;
+  own.observatory.mission = own.detector.c_str();
+  call(knell_mbhb_simulation_write, &options, &own.observatory, &own.layout,
+       arguments.folder.c_str(), report.data(), report.size());
+}
+
 }  // namespace
 
 void fit(const FitArguments& arguments) {
@@ -117,25 +161,17 @@ void loglike(const LoglikeArguments& arguments) {
 }
 
 SimulateArguments::SimulateArguments() {
-  call(knell_binary_init, &binary, sizeof(binary));
-  call(knell_simulation_options_init, &options, sizeof(options));
+  call(knell_binary_init, &postmerger.binary, sizeof(postmerger.binary));
+  call(knell_simulation_options_init, &postmerger.options, sizeof(postmerger.options));
+  call(knell_observatory_init, &mbhb.observatory, sizeof(mbhb.observatory));
+  call(knell_tdi_layout_init, &mbhb.layout, sizeof(mbhb.layout));
+  mbhb.detector = mbhb.observatory.mission;
+  mbhb.observatory.reference_time_s = NAN;
 }
 
 void simulate(const SimulateArguments& arguments) {
-  knell_simulation_options options = arguments.options;
-  options.waveform_path = arguments.waveform_path.c_str();
-  options.waveform_format = arguments.waveform_format.c_str();
-  options.oscillators = arguments.oscillators.c_str();
-  options.parameters = arguments.parameters.c_str();
-  options.detectors = arguments.detectors.c_str();
-  options.noise = arguments.noise.c_str();
-  options.psd_path = arguments.psd_path.c_str();
-  options.asd_path = arguments.asd_path.c_str();
-  options.add_noise = arguments.zero_noise ? 0 : 1;
-  options.overwrite = arguments.force ? 1 : 0;
-  std::array<char, KNELL_MESSAGE_SIZE> report = {};
-  call(knell_simulation_write, &options, &arguments.binary, arguments.folder.c_str(), report.data(),
-       report.size());
+  Report report = {};
+  (arguments.model == "mbhb" ? simulate_mbhb : simulate_postmerger)(arguments, report);
   print(report.data() + ("The case is in " + arguments.folder + "\n"));
 }
 

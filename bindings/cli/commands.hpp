@@ -4,6 +4,7 @@
 
 #include <knell.h>
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -34,13 +35,27 @@ void loglike(const LoglikeArguments& arguments);
 struct SimulateArguments {
   SimulateArguments();
 
-  std::string folder;
-  knell_binary binary = {};
-  knell_simulation_options options = {};  ///< Its text and flags are set from what follows.
-  std::string waveform_path, waveform_format, oscillators, parameters;
-  std::string detectors, noise, psd_path, asd_path;
+  /// For either model. A number that is not given is NaN.
+  std::string folder, model = "postmerger";
+  std::string parameters, psd_path, asd_path;
+  double snr = NAN, duration_s = NAN, minimum_frequency_hz = NAN, maximum_frequency_hz = NAN;
+  std::uint64_t seed = 1;
   bool zero_noise = false;
   bool force = false;
+
+  /// The structs' text, and what is above, are filled in when they are used.
+  struct Postmerger {
+    knell_binary binary = {};
+    knell_simulation_options options = {};
+    std::string waveform_path, waveform_format, oscillators, detectors, noise;
+  } postmerger;
+
+  struct Mbhb {
+    knell_observatory observatory = {};
+    knell_tdi_layout layout = {};
+    std::string detector;
+    bool draw = false;
+  } mbhb;
 };
 
 void simulate(const SimulateArguments& arguments);

@@ -3,12 +3,17 @@
 #include <CLI/Formatter.hpp>
 #include <charconv>
 #include <cmath>
+#include <map>
 
 #include "commands.hpp"
 #include "library.hpp"
 
 namespace knell::cli {
 namespace {
+
+/// The titles of the groups of options that belong to one model start with these.
+const std::string kPostmergerGroup = "Post-merger";
+const std::string kMbhbGroup = "Black holes";
 
 /// CLI11 would wrap a negative number, clamp a huge one, and read 010 as octal.
 std::string check_whole_number(std::string& text) {
@@ -45,6 +50,14 @@ void add_list(CLI::App& command, const char* name, std::string& list, const char
   command.add_option_function<std::vector<std::string>>(name, join, help);
 }
 
+/// Sets `value` to what the name that is given stands for.
+void add_choice(CLI::App& command, const char* name, std::int64_t& value,
+                const std::map<std::string, std::int64_t>& choices, const char* help) {
+  const auto set = [&value, choices](const std::string& choice) { value = choices.at(choice); };
+  command.add_option_function<std::string>(name, set, help)
+      ->transform(CLI::IsMember(choices, CLI::ignore_case));
+}
+
 void add_threads(CLI::App& command, std::int64_t& threads) {
   add_count(command, "--threads", threads, "Default: one for each core. No result depends on it");
 }
@@ -60,11 +73,12 @@ void add_fit(CLI::App& app, FitArguments& arguments) {
     arguments.method = name == "flow" ? KNELL_METHOD_FLOW : KNELL_METHOD_DEFAULT;
   };
   command
-      .add_option_function<std::string>("--method", set_method,
-                                        "The model's own moves, or a normalising flow's as well")
-      ->check(CLI::IsMember({"default", "flow"}));
+      .add_option_function<std::string>(
+          "--method", set_method,
+          "Default: exact. For a post-merger, flow adds a normalising flow's moves")
+      ->check(CLI::IsMember({"exact", "flow", "default"}));
   command.add_option("--signal", arguments.signal_path,
-                     "A noise-free signal, for the fitting factor after sampling");
+                     "A noise-free post-merger signal, for the fitting factor");
   command.add_option("--checkpoint", arguments.checkpoint_path,
                      "Resume from this file, and save to it at intervals and when stopped");
   add_number(command, "--checkpoint-interval", arguments.checkpoint_interval_s, "In seconds");
@@ -80,8 +94,27 @@ void add_loglike(CLI::App& app, LoglikeArguments& arguments) {
   command.callback([&] { loglike(arguments); });
 }
 
-void add_signal_options(CLI::App& command, SimulateArguments& arguments) {
-  command.option_defaults()->group("Signal");
+void add_common_options(CLI::App& command, SimulateArguments& arguments) {
+  command.add_option("-o,--out", arguments.folder, "A new or empty folder")->required();
+  command.add_flag("--force", arguments.force, "Replace a case that is in the folder");
+  command.add_option("--model", arguments.model, "A post-merger, or massive black holes")
+      ->check(CLI::IsMember({"postmerger", "mbhb"}))
+      ->capture_default_str();
+  add_list(command, "--set", arguments.parameters, "Parameters, such as f_peak=2900 or chi_1=0.5");
+  add_number(command, "--snr", arguments.snr, "Of all the data; 0 for noise alone");
+  command.add_option("--psd-file", arguments.psd_path, "Frequency and PSD, for all the data");
+  command.add_option("--asd-file", arguments.asd_path, "Frequency and ASD, for all the data");
+  command.add_flag("--zero-noise", arguments.zero_noise, "Write the signal alone");
+  add_count(command, "--seed", arguments.seed, "Of the noise, and of --draw")
+      ->capture_default_str();
+  add_number(command, "--duration", arguments.duration_s,
+             "In seconds. Default: 0.125, or for black holes, a day");
+  add_number(command, "--minimum-frequency", arguments.minimum_frequency_hz, "In Hz");
+  add_number(command, "--maximum-frequency", arguments.maximum_frequency_hz, "In Hz");
+}
+
+void add_signal_options(CLI::App& command, SimulateArguments::Postmerger& arguments) {
+  command.option_defaults()->group(kPostmergerGroup + " signal");
   command.add_option("--waveform", arguments.waveform_path,
                      "A simulation's waveform. Default: the analytic model");
   command.add_option("--format", arguments.waveform_format,
@@ -89,14 +122,13 @@ void add_signal_options(CLI::App& command, SimulateArguments& arguments) {
   add_number(command, "--total-mass", arguments.options.total_mass_msun,
              "Of a CoRe waveform that does not state it, in solar masses");
   add_list(command, "--oscillators", arguments.oscillators, "Default: peak,spiral,2m0,high");
-  add_list(command, "--set", arguments.parameters, "Of the analytic model, such as f_peak=2900");
-  add_number(command, "--snr", arguments.options.snr, "The network's; 0 for noise alone");
   add_number(command, "--distance", arguments.options.distance_mpc, "In Mpc, face-on");
 }
 
-void add_source_options(CLI::App& command, SimulateArguments& arguments) {
+void add_source_options(CLI::App& command, SimulateArguments::Postmerger& arguments) {
   knell_binary& binary = arguments.binary;
-  command.option_defaults()->group("Source (masses and tides default to the waveform's metadata)");
+  command.option_defaults()->group(kPostmergerGroup +
+                                   " source (masses and tides default to the waveform's metadata)");
   add_number(command, "--chirp-mass", binary.chirp_mass_msun, "In solar masses");
   add_number(command, "--mass-1", binary.mass_1_msun, "With --mass-2, in place of the chirp mass");
   add_number(command, "--mass-2", binary.mass_2_msun, "In solar masses");
@@ -110,31 +142,66 @@ void add_source_options(CLI::App& command, SimulateArguments& arguments) {
   add_number(command, "--psi", arguments.options.psi_rad, "Polarisation angle, in radians");
 }
 
-void add_data_options(CLI::App& command, SimulateArguments& arguments) {
+void add_data_options(CLI::App& command, SimulateArguments::Postmerger& arguments) {
   knell_simulation_options& options = arguments.options;
-  command.option_defaults()->group("Data");
+  command.option_defaults()->group(kPostmergerGroup + " data");
   add_list(command, "--detectors", arguments.detectors,
            "Of H1, L1, V1, K1, ET, CE and NEMO. Default: H1,L1,V1");
   add_list(command, "--noise", arguments.noise,
            "Built-in curves, one for all or one for each. Default: each detector's own");
-  command.add_option("--psd-file", arguments.psd_path, "Frequency and PSD, for all detectors");
-  command.add_option("--asd-file", arguments.asd_path, "Frequency and ASD, for all detectors");
-  command.add_flag("--zero-noise", arguments.zero_noise, "Write the signal alone");
-  add_count(command, "--seed", options.seed, "Of the noise")->capture_default_str();
-  add_number(command, "--duration", options.duration_s, "In seconds, centred on the merger");
   add_number(command, "--sample-rate", options.sample_rate_hz, "In Hz");
-  add_number(command, "--minimum-frequency", options.minimum_frequency_hz, "In Hz");
-  add_number(command, "--maximum-frequency", options.maximum_frequency_hz, "In Hz");
+}
+
+void add_mbhb_options(CLI::App& command, SimulateArguments::Mbhb& arguments) {
+  knell_observatory& observatory = arguments.observatory;
+  knell_tdi_layout& layout = arguments.layout;
+  command.option_defaults()->group(kMbhbGroup + " (--model mbhb)");
+  command.add_flag("--draw", arguments.draw,
+                   "Draw the source and its day. Default: Table 4 of arXiv:2407.07125");
+  command.add_option("--detector", arguments.detector, "taiji, lisa, lisa-sangria or tianqin")
+      ->capture_default_str();
+  add_count(command, "--tdi-generation", observatory.tdi_generation, "1 or 2")
+      ->capture_default_str();
+  add_choice(command, "--domain", layout.domain,
+             {{"frequency", KNELL_DOMAIN_FREQUENCY}, {"time", KNELL_DOMAIN_TIME}},
+             "A spectrum, which is the default, or a time series");
+  add_choice(command, "--channels", layout.channel_count, {{"AE", 2}, {"XYZ", 3}},
+             "Of a time series. Default: AE");
+  add_number(command, "--sample-step", layout.step_s, "In seconds");
+  add_number(command, "--reference-time", observatory.reference_time_s,
+             "That the coalescence time counts from, in seconds. Default: day 30");
+  add_number(command, "--start-time", layout.start_time_s,
+             "In seconds. Default: 0.9 of the duration before the reference time");
+  add_number(command, "--confusion-years", observatory.confusion_years,
+             "Adds the Galactic binaries that so long a mission leaves");
+  add_number(command, "--orbit-phase", observatory.orbit_phase_rad, "In radians, at time 0");
+  add_number(command, "--rotation-phase", observatory.rotation_phase_rad,
+             "Of the triangle in its plane, in radians");
+  add_choice(command, "--geometry", observatory.geometry,
+             {{"barycentre", KNELL_GEOMETRY_BARYCENTRE}, {"arrival", KNELL_GEOMETRY_ARRIVAL}},
+             "Default: barycentre for a spectrum, and arrival for a time series");
+}
+
+void refuse_other_models_options(const CLI::App& command, const std::string& model) {
+  const bool is_mbhb = model == "mbhb";
+  for (const CLI::Option* option : command.parse_order()) {
+    if (!option->get_group().starts_with(is_mbhb ? kPostmergerGroup : kMbhbGroup)) continue;
+    throw Failure(kExitBadInput,
+                  option->get_name() + " is only for --model " + (is_mbhb ? "postmerger" : "mbhb"));
+  }
 }
 
 void add_simulate(CLI::App& app, SimulateArguments& arguments) {
   CLI::App& command = *app.add_subcommand("simulate", "Write a case folder with simulated data");
-  command.add_option("-o,--out", arguments.folder, "A new or empty folder")->required();
-  command.add_flag("--force", arguments.force, "Replace a case that is in the folder");
-  add_signal_options(command, arguments);
-  add_source_options(command, arguments);
-  add_data_options(command, arguments);
-  command.callback([&] { simulate(arguments); });
+  add_common_options(command, arguments);
+  add_signal_options(command, arguments.postmerger);
+  add_source_options(command, arguments.postmerger);
+  add_data_options(command, arguments.postmerger);
+  add_mbhb_options(command, arguments.mbhb);
+  command.callback([&] {
+    refuse_other_models_options(command, arguments.model);
+    simulate(arguments);
+  });
 }
 
 int run(int argc, char** argv) {

@@ -95,8 +95,18 @@ detector::Conditioning conditioning_of(const knell_network_options& options) {
           options.roll_off_s};
 }
 
-detector::NoiseTable noise_table_of(const double* frequency_hz, const double* psd_per_hz,
-                                    int64_t length) {
+void set_data(knell_network& network, int64_t index, GpsTime start,
+              Span<const Complex> strain_per_hz) {
+  require_within(index, 0, length_of(network.detectors) - 1, "detector");
+  knell_network::Detector& target = network.detectors[index];
+  target.strain_per_hz.assign(strain_per_hz.begin(), strain_per_hz.end());
+  target.response = detector::response(*target.site, network.source, start);
+}
+
+}  // namespace
+
+detector::NoiseTable knell::capi::noise_table_of(const double* frequency_hz,
+                                                 const double* psd_per_hz, int64_t length) {
   const detector::NoiseTable table = {array(frequency_hz, length, "frequency_hz"),
                                       array(psd_per_hz, length, "psd_per_hz")};
   require(length >= 2, "a noise curve needs at least two frequencies");
@@ -109,16 +119,6 @@ detector::NoiseTable noise_table_of(const double* frequency_hz, const double* ps
   }
   return table;
 }
-
-void set_data(knell_network& network, int64_t index, GpsTime start,
-              Span<const Complex> strain_per_hz) {
-  require_within(index, 0, length_of(network.detectors) - 1, "detector");
-  knell_network::Detector& target = network.detectors[index];
-  target.strain_per_hz.assign(strain_per_hz.begin(), strain_per_hz.end());
-  target.response = detector::response(*target.site, network.source, start);
-}
-
-}  // namespace
 
 std::vector<detector::Observation> knell_network::observations() const {
   require(!detectors.empty(), "the network has no detector");

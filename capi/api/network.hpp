@@ -34,3 +34,11 @@ struct knell_network {
   knell::detector::Conditioning conditioning;
   std::vector<Detector> detectors;
 };
+
+namespace knell::capi {
+
+/// A view of the caller's PSD table, once it is checked.
+detector::NoiseTable noise_table_of(const double* frequency_hz, const double* psd_per_hz,
+                                    int64_t length);
+
+}  // namespace knell::capi

@@ -1,12 +1,9 @@
 // The post-merger likelihood, its fit and the reconstruction.
 
-#include <list>
-#include <mutex>
-
+#include "capi/api/model.hpp"
 #include "capi/api/network.hpp"
 #include "capi/api/pool.hpp"
 #include "capi/api/prior.hpp"
-#include "capi/api/sampler.hpp"
 #include "capi/kiss_fourier.hpp"
 #include "lib/inference/postmerger_fit.hpp"
 #include "lib/postmerger/likelihood.hpp"
@@ -19,28 +16,6 @@ using inference::PostmergerFit;
 using postmerger::Likelihood;
 
 namespace {
-
-/// Lends scratch to each call that is under way, so that a call seldom allocates.
-class ScratchStore {
- public:
-  template <class Use>
-  void lend(size_t size, Use use) {
-    std::list<Block> lent;
-    {
-      const std::lock_guard lock(mutex_);
-      if (idle_.empty()) idle_.emplace_back();
-      lent.splice(lent.begin(), idle_, idle_.begin());
-    }
-    if (lent.front().size() < size) lent.front() = Block(size);
-    use(lent.front().arena());
-    const std::lock_guard lock(mutex_);
-    idle_.splice(idle_.begin(), lent);
-  }
-
- private:
-  std::mutex mutex_;
-  std::list<Block> idle_;
-};
 
 std::uint64_t hash_of_data(const knell_network& network) {
   std::uint64_t value = hash_bytes(&network.band, sizeof(network.band));
@@ -86,32 +61,18 @@ struct Model {
   mutable ScratchStore scratch;
 };
 
-class PostmergerSampler final : public knell_sampler {
+class PostmergerSampler final : public ModelSampler<Model, PostmergerFit> {
  public:
-  PostmergerSampler(SamplerSetup made_from, std::shared_ptr<const Model> model)
-      : knell_sampler(std::move(made_from)),
-        model_(std::move(model)),
-        block_(PostmergerFit::workspace_size(model_->likelihood, setup.priors, setup.settings,
-                                             setup.executor->worker_count())),
-        arena_(block_.arena()),
-        fit_(value_of(PostmergerFit::create(model_->likelihood, setup.priors, setup.settings,
-                                            setup.executor->worker_count(), arena_))) {}
+  using ModelSampler::ModelSampler;
 
-  [[nodiscard]] sampler::Sampler& core() const override { return fit_.sampler(); }
-  [[nodiscard]] bool has_model() const override { return true; }
-  void step() override { value_of(fit_.step(*setup.executor)); }
   [[nodiscard]] size_t derived_count() const override { return 1; }
 
   void write_draws(Rows<double> values, Rows<double> extras) const override {
     const std::lock_guard lock(scratch_in_use_);
-    value_of(fit_.draws(values, extras[0], extras[1], extras[2], *setup.executor));
+    value_of(fit().draws(values, extras[0], extras[1], extras[2], *setup.executor));
   }
 
  private:
-  std::shared_ptr<const Model> model_;
-  Block block_;
-  Arena arena_;
-  mutable PostmergerFit fit_;
   mutable std::mutex scratch_in_use_;
 };
 

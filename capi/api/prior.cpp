@@ -11,7 +11,9 @@ namespace {
 static_assert(KNELL_PRIOR_PERIODIC == static_cast<int>(Prior::Kind::kPeriodic) &&
               KNELL_PRIOR_LOG_UNIFORM == static_cast<int>(Prior::Kind::kLogUniform) &&
               KNELL_PRIOR_NORMAL == static_cast<int>(Prior::Kind::kNormal) &&
-              KNELL_PRIOR_FIXED == static_cast<int>(Prior::Kind::kFixed));
+              KNELL_PRIOR_FIXED == static_cast<int>(Prior::Kind::kFixed) &&
+              KNELL_PRIOR_SINE == static_cast<int>(Prior::Kind::kSine) &&
+              KNELL_PRIOR_COSINE == static_cast<int>(Prior::Kind::kCosine));
 
 std::string why_impossible(const Prior& prior) {
   const std::string bounds = concat("minimum is ", prior.minimum, " and maximum ", prior.maximum);
@@ -20,6 +22,10 @@ std::string why_impossible(const Prior& prior) {
       return concat("the fixed value is ", prior.minimum, "; expected a finite number");
     case Prior::Kind::kLogUniform:
       return bounds + "; expected finite bounds with 0 < minimum < maximum";
+    case Prior::Kind::kSine:
+      return bounds + "; expected 0 <= minimum < maximum <= pi, in radians";
+    case Prior::Kind::kCosine:
+      return bounds + "; expected -pi/2 <= minimum < maximum <= pi/2, in radians";
     case Prior::Kind::kNormal:
       return concat("mean is ", prior.mean, ", sigma ", prior.sigma, ", ", bounds,
                     "; expected a positive sigma, and bounds in order that keep some of the mass");
@@ -36,7 +42,7 @@ Prior from_c(const knell_prior& prior) {
     case KNELL_PRIOR_NORMAL:
       return Prior::normal(prior.mean, prior.sigma, prior.minimum, prior.maximum);
     default:
-      require_within(prior.kind, KNELL_PRIOR_UNIFORM, KNELL_PRIOR_FIXED, "a prior's kind");
+      require_within(prior.kind, KNELL_PRIOR_UNIFORM, KNELL_PRIOR_COSINE, "a prior's kind");
       return {static_cast<Prior::Kind>(prior.kind), prior.minimum, prior.maximum};
   }
 }

@@ -75,7 +75,9 @@ enum {
   KNELL_PRIOR_PERIODIC = 1, /* Uniform, with its two ends joined. */
   KNELL_PRIOR_LOG_UNIFORM = 2,
   KNELL_PRIOR_NORMAL = 3, /* Cut at its bounds, which may be infinite. */
-  KNELL_PRIOR_FIXED = 4   /* At `minimum`. */
+  KNELL_PRIOR_FIXED = 4,  /* At `minimum`. */
+  KNELL_PRIOR_SINE = 5,   /* Density sin x, within 0 to pi. */
+  KNELL_PRIOR_COSINE = 6  /* Density cos x, within -pi/2 to pi/2. */
 };
 
 typedef struct knell_prior {
@@ -92,8 +94,8 @@ knell_status knell_prior_evaluate(const knell_prior* priors, int64_t dimension,
 /* ---- The sampler ----------------------------------------------------------------------------- */
 
 enum {
-  KNELL_METHOD_DEFAULT = 0, /* A built-in model's own moves, or else the flow's. */
-  KNELL_METHOD_FLOW = 1     /* Flow-preconditioned moves, beside any that the model has. */
+  KNELL_METHOD_DEFAULT = 0, /* "exact": a built-in model's own moves, or else the flow's. */
+  KNELL_METHOD_FLOW = 1     /* Flow-preconditioned moves too. Not for black holes. */
 };
 
 /* A count of 0 leaves the choice to knell. */
@@ -163,7 +165,8 @@ knell_status knell_sampler_ask(const knell_sampler* sampler, double* points, int
 knell_status knell_sampler_tell(knell_sampler* sampler, const double* log_likelihood, int64_t count,
                                 knell_error* error);
 
-/* In place of ask and tell, for a built-in model's sampler. Takes up to a tenth of a second. */
+/* In place of ask and tell, for a built-in model's sampler. Most steps take under a tenth of a
+ * second; a black-hole fit's search takes longer. */
 knell_status knell_sampler_step(knell_sampler* sampler, knell_error* error);
 
 /* Callbacks run on the calling thread, and return 0 to go on or anything else to cancel. */
@@ -193,7 +196,7 @@ knell_status knell_sampler_save(const knell_sampler* sampler, void* buffer, int6
                                 int64_t* length, knell_error* error);
 
 /* Resumes, to the same bytes as a run without a break. A checkpoint that is cut or altered, or of
- * other priors, options, data or version of knell, is refused and changes nothing. */
+ * other priors, options or data, or in an unknown format, is refused and changes nothing. */
 knell_status knell_sampler_load(knell_sampler* sampler, const void* buffer, int64_t length,
                                 knell_error* error);
 
@@ -391,6 +394,178 @@ knell_status knell_postmerger_reconstruct(const knell_postmerger* likelihood, co
                                           double* amplitude_per_hz, int64_t amplitude_length,
                                           const knell_pool* pool, knell_error* error);
 
+/* ---- Space detectors ------------------------------------------------------------------------- */
+
+/* Where the constellation is taken to be for a frequency f. */
+enum {
+  KNELL_GEOMETRY_DEFAULT = 0,    /* At arrival for a time series, and otherwise at t(f). */
+  KNELL_GEOMETRY_BARYCENTRE = 1, /* At t(f), when f passes the barycentre, as in BBHx. */
+  KNELL_GEOMETRY_ARRIVAL = 2     /* When f reaches the constellation, which is more accurate. */
+};
+
+/* A triangle of spacecraft and its noise. Times are in seconds from the epoch of its orbit. */
+typedef struct knell_observatory {
+  int64_t size;
+  const char* mission;       /* taiji, lisa, lisa-sangria or tianqin. */
+  double orbit_phase_rad;    /* The centre's ecliptic longitude at time 0. */
+  double rotation_phase_rad; /* How far the triangle is turned in its plane. */
+  int64_t tdi_generation;    /* 1 or 2. */
+  int64_t geometry;
+  double reference_time_s; /* What a coalescence time counts from. */
+  double confusion_years;  /* Adds the Galactic binaries that so long a mission leaves. 0: none. */
+  /* The one-sided PSD of A and E in this generation, in place of the instrument's, or none. */
+  const double* noise_frequency_hz;
+  const double* noise_psd_per_hz;
+  int64_t noise_length;
+} knell_observatory;
+knell_status knell_observatory_init(knell_observatory* observatory, int64_t size,
+                                    knell_error* error);
+
+/* Writes a row for each frequency: the one-sided PSD of A or E, and that of T. */
+knell_status knell_observatory_get_psd(const knell_observatory* observatory,
+                                       const double* frequency_hz, int64_t count,
+                                       double* psd_per_hz, int64_t length, knell_error* error);
+
+enum { KNELL_DOMAIN_FREQUENCY = 0, KNELL_DOMAIN_TIME = 1 };
+
+/* By default, this share of a segment precedes the reference time, as in the paper. */
+#define KNELL_SEGMENT_LEAD 0.9
+
+/* What an array of TDI data holds, and which part is analysed. The array has a row for each
+ * channel, in fractional frequency: samples, or time step times DFT on consecutive bins. */
+typedef struct knell_tdi_layout {
+  int64_t size;
+  int64_t domain;
+  int64_t channel_count; /* 2 for A and E. A time series may have 3, for X, Y and Z. */
+  int64_t first_bin;     /* Of a spectrum, which starts at first_bin / duration_s. 1 or more. */
+  double step_s;         /* Of a time series. */
+  /* The segment, whose start is optional. A series is cut to it and windowed. In a spectrum, bins
+   * whose t(f) precedes it hold no signal. */
+  double start_time_s, duration_s;
+  /* Optional: the segment's start. A series' first sample, or a spectrum's Fourier origin. */
+  double time_origin_s;
+  /* Optional: all of a spectrum, or for a series, 0.1 mHz to 0.8 of the Nyquist frequency. */
+  double minimum_frequency_hz, maximum_frequency_hz;
+} knell_tdi_layout;
+knell_status knell_tdi_layout_init(knell_tdi_layout* layout, int64_t size, knell_error* error);
+
+/* ---- Massive black-hole binaries (Liang et al., arXiv:2407.07125) ---------------------------- */
+
+/* A point is: redshifted chirp mass in solar masses, mass ratio (at most 1), chi_1, chi_2,
+ * coalescence time in s, phase, luminosity distance in Mpc, theta_jn, ecliptic latitude, ecliptic
+ * longitude and psi. It is in the barycentre's frame unless a function says otherwise. */
+#define KNELL_MBHB_DIMENSION 11
+#define KNELL_SKY_MODE_COUNT 8
+
+/* Writes the priors of the paper's Table 1. */
+knell_status knell_mbhb_get_priors(knell_prior* priors, int64_t dimension, knell_error* error);
+
+/* Cuts each normal prior to its parameter's range, as a fit does, and refuses any other prior that
+ * leaves that range. */
+knell_status knell_mbhb_admit_priors(knell_prior* priors, int64_t dimension, knell_error* error);
+
+/* IMRPhenomD. Writes a row for each frequency: A in 1/Hz, Phi in radians and t(f) - t_c in s, where
+ * the face-on strain is A exp(-i [Phi + 2 pi f t_c + 2 phase]). Phi and t(f) - t_c vanish at the
+ * peak frequency, and A above M f = 0.2. */
+knell_status knell_mbhb_get_waveform(const double* point, int64_t dimension,
+                                     const double* frequency_hz, int64_t count, double* waveform,
+                                     int64_t length, double* peak_frequency_hz, knell_error* error);
+
+/* Writes a row for each frequency: the complex X, Y and Z of the whole signal, per Hz. */
+knell_status knell_mbhb_get_response(const knell_observatory* observatory, const double* point,
+                                     int64_t dimension, double time_origin_s,
+                                     const double* frequency_hz, int64_t count, double* spectrum,
+                                     int64_t length, knell_error* error);
+
+/* Fills an array with the signal of a point, or of none if that is null, and Gaussian noise unless
+ * `noise_seed` is null. A series is a slice of a longer one, after an anti-alias filter. */
+knell_status knell_mbhb_simulate(const knell_observatory* observatory,
+                                 const knell_tdi_layout* layout, const double* point,
+                                 int64_t dimension, const uint64_t* noise_seed, double* data,
+                                 int64_t length, knell_error* error);
+
+/* In the detector's frame, the triangle is at rest about the origin in the xy-plane. */
+enum { KNELL_FRAME_BARYCENTRE = 0, KNELL_FRAME_DETECTOR = 1 };
+
+/* Takes points in place to `frame` from the other. That changes their time, sky position and psi.
+ */
+knell_status knell_mbhb_change_frame(const knell_observatory* observatory, int64_t frame,
+                                     double* points, int64_t points_length, knell_error* error);
+
+/* Makes each point, in place, the source that would look the same at another reference time, and
+ * writes that map's Jacobian (the paper's Eq. 12 and 13). It neglects the detector's motion. */
+knell_status knell_mbhb_move_reference_time(const knell_observatory* observatory,
+                                            double reference_time_s, double* points,
+                                            int64_t points_length, double* jacobian, int64_t count,
+                                            knell_error* error);
+
+/* Writes the eight points that a small triangle at rest cannot tell from this one, all in the
+ * detector's frame. Row i is turned by i % 4 quarter turns, and from row 4 on, reflected too. */
+knell_status knell_mbhb_get_sky_images(const double* point, int64_t dimension, double* images,
+                                       int64_t length, knell_error* error);
+
+typedef struct knell_sky {
+  double mode_weights[KNELL_SKY_MODE_COUNT]; /* The share of draws nearest to each image. */
+  double area_deg2;                          /* Of the smallest region that holds 90%. */
+} knell_sky;
+
+/* From equally weighted points. The modes are the sky images of the one with index `reference`. */
+knell_status knell_mbhb_get_sky(const knell_observatory* observatory, const double* points,
+                                int64_t points_length, int64_t reference, knell_sky* sky,
+                                knell_error* error);
+
+/* The likelihood of A and E, less any bins that a null of the TDI spoils. It never changes. */
+typedef struct knell_mbhb knell_mbhb;
+
+/* The full likelihood, on up to 2^21 bins. A series' template gets the same window as its data. */
+knell_status knell_mbhb_create(const knell_observatory* observatory, const knell_tdi_layout* layout,
+                               const double* data, int64_t length, knell_mbhb** likelihood,
+                               knell_error* error);
+
+/* A likelihood that is fast near the first of `anchors`, such as posterior draws. It is refined
+ * until it agrees with the full one at the first 64 of them. */
+knell_status knell_mbhb_create_fast(const knell_mbhb* likelihood, const double* anchors,
+                                    int64_t anchors_length, knell_mbhb** fast, knell_error* error);
+void knell_mbhb_free(knell_mbhb* likelihood);
+
+typedef struct knell_mbhb_info {
+  double start_time_s, duration_s; /* Of the segment, which for a series falls on its samples. */
+  double minimum_frequency_hz, maximum_frequency_hz; /* Of the first and last bins. */
+  int64_t bin_count, masked_bin_count;               /* The first leaves out the second. */
+  double log_noise_evidence;                         /* ln L of noise alone, -(d|d)/2. */
+  double expected_noise_power;                       /* The mean of (n|n). */
+  int64_t node_count;                                /* The frequencies that a point costs. */
+  double error;                                      /* The fast ln L's worst at its anchors. */
+} knell_mbhb_info;
+knell_status knell_mbhb_get_info(const knell_mbhb* likelihood, knell_mbhb_info* info,
+                                 knell_error* error);
+
+/* Writes (d|h) - (h|h)/2 for each of `count` points. */
+knell_status knell_mbhb_evaluate(const knell_mbhb* likelihood, const double* points,
+                                 int64_t points_length, double* log_likelihood_ratio, int64_t count,
+                                 const knell_pool* pool, knell_error* error);
+
+/* Writes sqrt((h|h)) for each point, from every bin. */
+knell_status knell_mbhb_get_snr(const knell_mbhb* likelihood, const double* points,
+                                int64_t points_length, double* snr, int64_t count,
+                                const knell_pool* pool, knell_error* error);
+
+/* A blind fit, for knell_sampler_step or knell_sampler_run. It makes its own fast likelihood. It
+ * derives five columns: the time, latitude, longitude and psi in the detector's frame, and the sky
+ * mode, which is the index of the best draw's nearest image. */
+knell_status knell_mbhb_create_sampler(const knell_mbhb* likelihood, const knell_prior* priors,
+                                       int64_t dimension, const knell_sampler_options* options,
+                                       const knell_pool* pool, knell_sampler** sampler,
+                                       knell_error* error);
+
+typedef struct knell_mbhb_diagnostics {
+  double search_snr;
+  int64_t node_count; /* The bin count, if no signal stood out and the full ln L was sampled. */
+  double fast_likelihood_error;
+} knell_mbhb_diagnostics;
+knell_status knell_mbhb_get_diagnostics(const knell_sampler* sampler,
+                                        knell_mbhb_diagnostics* diagnostics, knell_error* error);
+
 /* ==== Files. The functions from here on are in libknell-io. ====================================
  */
 
@@ -421,7 +596,7 @@ knell_status knell_case_evaluate(const knell_case* analysis, const double* point
                                  int64_t points_length, double* log_likelihood_ratio, int64_t count,
                                  const knell_pool* pool, knell_error* error);
 
-/* Reads a noise-free signal, as in a simulated case's signal.txt, for knell_result_compare. */
+/* Reads a noise-free post-merger signal, as in a simulated signal.txt, for knell_result_compare. */
 knell_status knell_case_read_signal(const knell_case* analysis, const char* path,
                                     knell_table** signal, knell_error* error);
 
@@ -490,6 +665,29 @@ knell_status knell_simulation_options_init(knell_simulation_options* options, in
 knell_status knell_simulation_write(const knell_simulation_options* options,
                                     const knell_binary* binary, const char* folder, char* report,
                                     int64_t capacity, knell_error* error);
+
+/* Text that is null or empty is not given. */
+typedef struct knell_mbhb_simulation_options {
+  int64_t size;
+  const char* parameters; /* "chirp_mass=2e5,chi_1=0". The rest are the paper's Table 4 source's, */
+  int64_t draw;           /* or, if this is set, drawn from its prior with `seed`. */
+  double snr;             /* Optional: sets the distance. 0 leaves the signal out. */
+  const char* psd_path;   /* The noise of A and E, in place of the instrument's. */
+  const char* asd_path;
+  int64_t add_noise;
+  uint64_t seed;
+  int64_t overwrite; /* Whether the folder may hold files already. */
+} knell_mbhb_simulation_options;
+knell_status knell_mbhb_simulation_options_init(knell_mbhb_simulation_options* options,
+                                                int64_t size, knell_error* error);
+
+/* Writes a black-hole case: data.txt, case.toml and truth.toml, and a report as above. The
+ * observatory has no noise table, and its reference time is optional: day 30, or a random day for a
+ * drawn source. A spectrum spans the layout's band: by default, 0.1 mHz to 1 / (2 step_s). */
+knell_status knell_mbhb_simulation_write(const knell_mbhb_simulation_options* options,
+                                         const knell_observatory* observatory,
+                                         const knell_tdi_layout* layout, const char* folder,
+                                         char* report, int64_t capacity, knell_error* error);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

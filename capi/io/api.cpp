@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "capi/io/files.hpp"
+#include "capi/io/mbhb_simulation.hpp"
 #include "capi/io/result_file.hpp"
 #include "capi/io/simulation.hpp"
 
@@ -147,7 +148,7 @@ knell_status knell_result_compare(knell_result* result, const knell_table* signa
   return guard(error, [&] {
     io::FitResult& fit = deref(result, "result").fit;
     fit.fitting_factor = deref(fitting_factor, "fitting_factor") =
-        fit.analysis->model->fitting_factor(fit.reconstruction.median_signal,
+        fit.analysis->model->fitting_factor(fit.findings.median_signal,
                                             deref(signal, "signal").values);
     result->description = io::describe(fit);
   });
@@ -176,5 +177,23 @@ knell_status knell_simulation_write(const knell_simulation_options* options,
     copy_text(io::simulate_case(sized(options, "options"), sized(binary, "binary"),
                                 std::string(text_of(folder, "folder"))),
               room);
+  });
+}
+
+knell_status knell_mbhb_simulation_options_init(knell_mbhb_simulation_options* options,
+                                                int64_t size, knell_error* error) {
+  return initialise(options, size, io::kDefaultMbhbSimulation, error);
+}
+
+knell_status knell_mbhb_simulation_write(const knell_mbhb_simulation_options* options,
+                                         const knell_observatory* observatory,
+                                         const knell_tdi_layout* layout, const char* folder,
+                                         char* report, int64_t capacity, knell_error* error) {
+  return guard(error, [&] {
+    const Span<char> room = array(report, capacity, "report");
+    copy_text(
+        io::simulate_mbhb_case(sized(options, "options"), sized(observatory, "observatory"),
+                               sized(layout, "layout"), std::string(text_of(folder, "folder"))),
+        room);
   });
 }

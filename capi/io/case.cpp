@@ -1,5 +1,6 @@
 #include "capi/io/case.hpp"
 
+#include "capi/io/mbhb_case.hpp"
 #include "capi/io/postmerger_case.hpp"
 #include "capi/io/text_table.hpp"
 #include "lib/math/elementary.hpp"
@@ -8,12 +9,17 @@
 namespace knell::io {
 namespace {
 
-constexpr std::array<std::string_view, 1> kModelNames = {"postmerger"};
-constexpr std::array<Case (*)(const CaseTable&), 1> kModelReaders = {read_postmerger_case};
+constexpr std::array<std::string_view, 2> kModelNames = {"postmerger", "mbhb"};
+constexpr std::array kModelReaders = {read_postmerger_case, read_mbhb_case};
 
-/// Indexed by KNELL_PRIOR_*. A fixed prior is written as a bare number.
-constexpr std::array<std::string_view, 4> kPriorNames = {"uniform", "periodic", "log-uniform",
-                                                         "normal"};
+/// A fixed prior is written as a bare number.
+constexpr std::array<std::string_view, 6> kPriorNames = {"uniform", "periodic", "log-uniform",
+                                                         "normal",  "sine",     "cosine"};
+constexpr std::array<int64_t, kPriorNames.size()> kPriorKinds = {
+    KNELL_PRIOR_UNIFORM, KNELL_PRIOR_PERIODIC, KNELL_PRIOR_LOG_UNIFORM,
+    KNELL_PRIOR_NORMAL,  KNELL_PRIOR_SINE,     KNELL_PRIOR_COSINE};
+
+constexpr std::string_view kNoSignals = "only a post-merger fit can be compared with a signal";
 
 knell_sampler_options read_sampler_options(const CaseTable& table) {
   table.allow({"seed", "method", "particles", "effective_draws", "max_likelihood_calls"});
@@ -24,18 +30,27 @@ knell_sampler_options read_sampler_options(const CaseTable& table) {
   };
   knell_sampler_options options = defaults(knell_sampler_options_init);
   options.seed = table.integer("seed", 0, static_cast<int64_t>(options.seed));
-  options.method = table.choice("method", kMethodNames, options.method);
+  const bool is_flow = table.choice("method", kMethodNames, options.method) == KNELL_METHOD_FLOW;
+  options.method = is_flow ? KNELL_METHOD_FLOW : KNELL_METHOD_DEFAULT;
   options.particles = count("particles", sampler::kMinParticles, sampler::kMaxParticles);
   options.effective_draws = count("effective_draws", 1, sampler::kMaxEffectiveDraws);
   options.max_likelihood_calls = count("max_likelihood_calls", 1, INT64_MAX);
   return options;
 }
 
-knell_prior read_distribution(const CaseTable& table) {
+/// New bounds alone make a prior uniform, but leave a direction isotropic.
+int64_t read_kind(const CaseTable& table, bool looks_normal, int64_t preset_kind) {
+  const bool is_isotropic = preset_kind == KNELL_PRIOR_SINE || preset_kind == KNELL_PRIOR_COSINE;
+  int64_t fallback = is_isotropic ? preset_kind : int64_t{KNELL_PRIOR_UNIFORM};
+  if (looks_normal) fallback = KNELL_PRIOR_NORMAL;
+  const int64_t index = std::ranges::find(kPriorKinds, fallback) - kPriorKinds.begin();
+  return kPriorKinds[table.choice("kind", kPriorNames, index)];
+}
+
+knell_prior read_distribution(const CaseTable& table, int64_t preset_kind) {
   table.allow({"kind", "minimum", "maximum", "mean", "sigma"});
   const bool looks_normal = table.has("mean") || table.has("sigma");
-  const int64_t kind =
-      table.choice("kind", kPriorNames, looks_normal ? KNELL_PRIOR_NORMAL : KNELL_PRIOR_UNIFORM);
+  const int64_t kind = read_kind(table, looks_normal, preset_kind);
   if (kind == KNELL_PRIOR_NORMAL) {
     return {kind, table.number("minimum", -math::kInfinity),
             table.number("maximum", math::kInfinity), table.number("mean"), table.number("sigma")};
@@ -44,10 +59,11 @@ knell_prior read_distribution(const CaseTable& table) {
   return {kind, table.number("minimum"), table.number("maximum"), 0, 1};
 }
 
-knell_prior read_prior(const CaseTable& table, std::string_view name) {
+knell_prior read_prior(const CaseTable& table, const Parameter& preset) {
+  const std::string& name = preset.name;
   knell_prior prior = {KNELL_PRIOR_FIXED, 0, 0, 0, 1};
   if (table.has_table(name)) {
-    prior = read_distribution(table.table(name));
+    prior = read_distribution(table.table(name), preset.prior.kind);
   } else {
     try {
       prior.minimum = prior.maximum = table.number(name);
@@ -60,6 +76,14 @@ knell_prior read_prior(const CaseTable& table, std::string_view name) {
 }
 
 }  // namespace
+
+knell_table Model::read_signal(const std::string& path) const {
+  capi::refuse(path, ": ", kNoSignals);
+}
+
+double Model::fitting_factor(Span<const double> /*a*/, Span<const double> /*b*/) const {
+  capi::refuse(kNoSignals);
+}
 
 Case read_case(const std::string& path) {
   const CaseTable top = CaseTable::read(path);
@@ -76,8 +100,20 @@ void override_priors(const CaseTable& table, capi::Names other_keys, Span<Parame
   for (const Parameter& parameter : parameters) keys.emplace_back(parameter.name);
   table.allow(keys);
   for (Parameter& parameter : parameters) {
-    if (table.has(parameter.name)) parameter.prior = read_prior(table, parameter.name);
+    if (table.has(parameter.name)) parameter.prior = read_prior(table, parameter);
   }
+}
+
+std::optional<NoiseFile> read_own_noise(const CaseTable& table) {
+  const bool has_psd = table.has("psd_file");
+  if (!has_psd && !table.has("asd_file")) return std::nullopt;
+  capi::require(!(has_psd && table.has("asd_file")), table.where(),
+                ": give only one of psd_file and asd_file");
+  const std::string_view key = has_psd ? "psd_file" : "asd_file";
+  const std::string path = table.locate(table.text(key));
+  return within(table.where(key), [&] {
+    return checked(read_noise_file(path, has_psd ? NoiseKind::kPsd : NoiseKind::kAsd));
+  });
 }
 
 knell_table read_points(const Case& analysis, const std::string& path) {

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "capi/io/calls.hpp"
 #include "capi/io/case_table.hpp"
+#include "capi/io/noise_file.hpp"
 
 /// A matrix that was read from a file.
 struct knell_table {
@@ -15,8 +18,8 @@ struct knell_table {
 
 namespace knell::io {
 
-/// Indexed by KNELL_METHOD_*.
-inline constexpr std::array<std::string_view, 2> kMethodNames = {"default", "flow"};
+/// Indexed by KNELL_METHOD_*, and then another name for the default.
+inline constexpr std::array<std::string_view, 3> kMethodNames = {"exact", "flow", "default"};
 
 struct Parameter {
   std::string name;
@@ -25,13 +28,31 @@ struct Parameter {
   [[nodiscard]] bool fixed() const { return prior.kind == KNELL_PRIOR_FIXED; }
 };
 
-/// The signal that a posterior implies.
-struct Reconstruction {
-  struct Curve {
-    std::string path;  ///< Its place in a result, such as "h_plus/median".
-    std::vector<double> values;
+/// A column that a model's sampler adds to the draws.
+struct Derived {
+  std::string name;
+  double period = 0;      ///< Of an angle that starts at 0.
+  bool is_label = false;  ///< Its values name things, so it has no median worth showing.
+};
+
+/// A finished run, for its model to examine.
+struct Posterior {
+  const knell_sampler* sampler;
+  Span<const Parameter> parameters;
+  Rows<const double> table;   ///< As knell_sampler_get_draws writes it, with a row or more.
+  Rows<const double> points;  ///< Its parameters alone.
+  double log_bayes_factor;
+};
+
+/// What a model makes of a posterior.
+struct Findings {
+  struct Entry {
+    std::string path;  ///< Its place under meta_data.knell, such as "sky/area_90_deg2".
+    std::variant<std::int64_t, double, std::vector<double>> value;
   };
-  std::vector<Curve> curves;
+  std::vector<Entry> entries;
+  std::string description;  ///< Lines for the summary.
+  std::vector<std::string> advisories;
   std::vector<double> median_signal;  ///< In the form that Model::fitting_factor takes.
 };
 
@@ -46,16 +67,18 @@ class Model {
   [[nodiscard]] virtual Owned<knell_sampler> create_sampler(Span<const knell_prior> priors,
                                                             const knell_sampler_options* options,
                                                             const knell_pool* pool) const = 0;
-  [[nodiscard]] virtual Reconstruction reconstruct(Rows<const double> draws,
-                                                   const knell_pool* pool) const = 0;
-  [[nodiscard]] virtual knell_table read_signal(const std::string& path) const = 0;
-  [[nodiscard]] virtual double fitting_factor(Span<const double> a, Span<const double> b) const = 0;
+  [[nodiscard]] virtual Findings examine(const Posterior& posterior,
+                                         const knell_pool* pool) const = 0;
+
+  /// These two refuse, unless the model can compare signals.
+  [[nodiscard]] virtual knell_table read_signal(const std::string& path) const;
+  [[nodiscard]] virtual double fitting_factor(Span<const double> a, Span<const double> b) const;
 };
 
 struct Case {
   std::string label;
   std::vector<Parameter> parameters;
-  std::vector<std::string> derived_names;  ///< Of the columns that the model's sampler adds.
+  std::vector<Derived> derived;
   std::vector<std::string> advisories;
   knell_sampler_options sampler_options = {};
   std::shared_ptr<const Json> resolved;
@@ -66,6 +89,9 @@ Case read_case(const std::string& path);
 
 /// Replaces the priors that a [prior] table names. `other_keys` are the model's own keys there.
 void override_priors(const CaseTable& table, capi::Names other_keys, Span<Parameter> parameters);
+
+/// The table that `psd_file` or `asd_file` names, if either does.
+std::optional<NoiseFile> read_own_noise(const CaseTable& table);
 
 knell_table read_points(const Case& analysis, const std::string& path);
 

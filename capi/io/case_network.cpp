@@ -1,5 +1,6 @@
 #include "capi/io/case_network.hpp"
 
+#include "capi/io/case.hpp"
 #include "capi/io/strain_file.hpp"
 
 namespace knell::io {
@@ -32,17 +33,9 @@ knell_network_options read_options(const CaseTable& source, const CaseTable& dat
 }
 
 NoiseFile read_noise(const CaseTable& table, const std::string& default_curve) {
-  const bool has_psd = table.has("psd_file");
-  const bool has_asd = table.has("asd_file");
-  require(!(has_psd && has_asd) && !((has_psd || has_asd) && table.has("noise")), table.where(),
+  require(!table.has("noise") || !(table.has("psd_file") || table.has("asd_file")), table.where(),
           ": give only one of noise, psd_file and asd_file");
-  if (has_psd || has_asd) {
-    const std::string_view key = has_psd ? "psd_file" : "asd_file";
-    const std::string path = table.locate(table.text(key));
-    return within(table.where(key), [&] {
-      return checked(read_noise_file(path, has_psd ? NoiseKind::kPsd : NoiseKind::kAsd));
-    });
-  }
+  if (std::optional<NoiseFile> own = read_own_noise(table)) return *std::move(own);
   const std::string curve = table.text("noise", default_curve);
   try {
     const detector::NoiseTable noise = built_in_noise(curve);

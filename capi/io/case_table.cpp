@@ -89,7 +89,7 @@ CaseTable CaseTable::read(const std::string& path) {
   const auto document = std::make_shared<Document>();
   document->path = path;
   document->top = parse(path);
-  require(!document->top.empty(), path, ": the case is empty; it needs [source] and [[detector]]");
+  require(!document->top.empty(), path, ": the case is empty; it needs [source], and its data");
   return CaseTable(
       std::make_shared<State>(State{document, &document->top, "", Json::json_pointer()}));
 }
@@ -182,6 +182,10 @@ std::vector<CaseTable> CaseTable::tables(std::string_view key) const {
 void CaseTable::record(std::string_view key, double value) const {
   // JSON has no infinity.
   state_->record(key, std::isfinite(value) ? Json(value) : Json(concat(value)));
+}
+
+void CaseTable::record(std::string_view key, std::int64_t value) const {
+  state_->record(key, value);
 }
 
 void CaseTable::record(std::string_view key, std::string_view value) const {

@@ -46,6 +46,7 @@ class CaseTable {
 
   /// Adds a derived value to the resolved case.
   void record(std::string_view key, double value) const;
+  void record(std::string_view key, std::int64_t value) const;
   void record(std::string_view key, std::string_view value) const;
 
   /// A path in the file, which is relative to the file's folder.

@@ -89,7 +89,7 @@ Case read_postmerger_case(const CaseTable& top) {
 
   Case analysis;
   analysis.parameters = read_parameters(top, binary);
-  analysis.derived_names = {"spectral_peak"};
+  analysis.derived = {{"spectral_peak"}};
   analysis.advisories = advisories_of(prediction);
   Network network = read_network(top);
   if (prediction.f_peak_hz < network.options.minimum_frequency_hz ||

@@ -55,8 +55,9 @@ class PostmergerModel final : public Model {
                                                     length_of(priors), options, pool));
   }
 
-  [[nodiscard]] Reconstruction reconstruct(Rows<const double> draws,
-                                           const knell_pool* pool) const override {
+  [[nodiscard]] Findings examine(const Posterior& posterior,
+                                 const knell_pool* pool) const override {
+    const Rows<const double> draws = posterior.points;
     const knell_band& band = network_.band;
     std::vector<double> waveforms(kLevelNames.size() * band.sample_count);
     std::vector<double> amplitudes(kLevelNames.size() * band.bin_count);
@@ -64,18 +65,19 @@ class PostmergerModel final : public Model {
          static_cast<int64_t>(draws.width()), waveforms.data(), length_of(waveforms),
          amplitudes.data(), length_of(amplitudes), pool);
 
-    Reconstruction result;
-    result.curves = {
-        {"levels", {kReconstructionLevels.begin(), kReconstructionLevels.end()}},
-        {"time", grid(0, band.sample_count / 2, network_.options.sample_rate_hz)},
-        {"frequency", grid(band.first_bin, band.bin_count, network_.options.duration_s)}};
+    Findings result;
+    const auto add = [&](const std::string& path, std::vector<double> curve) {
+      result.entries.push_back({"reconstruction/" + path, std::move(curve)});
+    };
+    add("levels", {kReconstructionLevels.begin(), kReconstructionLevels.end()});
+    add("time", grid(0, band.sample_count / 2, network_.options.sample_rate_hz));
+    add("frequency", grid(band.first_bin, band.bin_count, network_.options.duration_s));
     for (size_t level = 0; level < kLevelNames.size(); ++level) {
       const auto waveform = Rows(waveforms.data(), kLevelNames.size(), band.sample_count)[level];
       const auto amplitude = Rows(amplitudes.data(), kLevelNames.size(), band.bin_count)[level];
-      result.curves.push_back({concat("h_plus/", kLevelNames[level]), part_of(waveform, 0)});
-      result.curves.push_back({concat("h_cross/", kLevelNames[level]), part_of(waveform, 1)});
-      result.curves.push_back(
-          {concat("amplitude/", kLevelNames[level]), {amplitude.begin(), amplitude.end()}});
+      add(concat("h_plus/", kLevelNames[level]), part_of(waveform, 0));
+      add(concat("h_cross/", kLevelNames[level]), part_of(waveform, 1));
+      add(concat("amplitude/", kLevelNames[level]), {amplitude.begin(), amplitude.end()});
       if (level == postmerger::kMedianRow) {
         result.median_signal.assign(waveform.begin(), waveform.end());
       }

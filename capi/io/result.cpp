@@ -19,16 +19,21 @@ void unwrap(const knell_prior& prior, Span<double> draws) {
   for (double& draw : draws) draw -= period * std::round((draw - centre) / period);
 }
 
-/// `parameter` is null for a column that is not one.
-void fill_column(Rows<const double> table, size_t index, const Parameter* parameter,
-                 Column& column) {
+/// A column's prior, or for one that is not a parameter, a stand-in that says if it is periodic.
+knell_prior prior_of(const Case& analysis, size_t column) {
+  if (column < analysis.parameters.size()) return analysis.parameters[column].prior;
+  const size_t first_derived = analysis.parameters.size() + 2;
+  const double period =
+      column < first_derived ? 0 : analysis.derived[column - first_derived].period;
+  return {period > 0 ? KNELL_PRIOR_PERIODIC : KNELL_PRIOR_UNIFORM, 0, period, 0, 1};
+}
+
+void fill_column(Rows<const double> table, size_t index, const knell_prior& prior, Column& column) {
   column.draws.resize(table.count());
   for (size_t i = 0; i < table.count(); ++i) column.draws[i] = table[i][index];
   std::vector<double> sorted = column.draws;
   if (sorted.empty()) return;
-  if (parameter != nullptr && parameter->prior.kind == KNELL_PRIOR_PERIODIC) {
-    unwrap(parameter->prior, absl::MakeSpan(sorted));
-  }
+  if (prior.kind == KNELL_PRIOR_PERIODIC) unwrap(prior, absl::MakeSpan(sorted));
   std::sort(sorted.begin(), sorted.end());
   column.lower = math::quantile_of_sorted(sorted, 0.05);
   column.median = math::quantile_of_sorted(sorted, 0.5);
@@ -37,11 +42,14 @@ void fill_column(Rows<const double> table, size_t index, const Parameter* parame
 
 std::vector<Column> named_columns(const Case& analysis) {
   std::vector<Column> columns;
-  const auto add = [&](const std::string& name) { columns.emplace_back().name = name; };
-  for (const Parameter& parameter : analysis.parameters) add(parameter.name);
-  add("log_likelihood");
-  add("log_prior");
-  for (const std::string& name : analysis.derived_names) add(name);
+  const auto add = [&](const std::string& name, bool is_in_summary) {
+    columns.emplace_back().name = name;
+    columns.back().is_in_summary = is_in_summary;
+  };
+  for (const Parameter& parameter : analysis.parameters) add(parameter.name, true);
+  add("log_likelihood", true);
+  add("log_prior", false);
+  for (const Derived& derived : analysis.derived) add(derived.name, !derived.is_label);
   return columns;
 }
 
@@ -79,14 +87,21 @@ FitResult collect_result(std::shared_ptr<const Case> analysis, const knell_sampl
   const Rows<const double> table(cells.data(), result.summary.draw_count, result.posterior.size());
   const std::vector<Parameter>& parameters = result.analysis->parameters;
   for_each_index(pool, table.width(), [&](size_t k) {
-    fill_column(table, k, k < parameters.size() ? &parameters[k] : nullptr, result.posterior[k]);
+    fill_column(table, k, prior_of(*result.analysis, k), result.posterior[k]);
   });
   if (table.count() == 0) return result;
 
   std::vector<double> points(table.count() * parameters.size());
   const Rows<double> draws(points.data(), table.count(), parameters.size());
   for (size_t i = 0; i < table.count(); ++i) copy(table[i].first(draws.width()), draws[i]);
-  result.reconstruction = result.analysis->model->reconstruct(draws, pool);
+  const double log_bayes_factor = result.summary.log_evidence;
+  result.findings =
+      result.analysis->model->examine({sampler, parameters, table, draws, log_bayes_factor}, pool);
+  if (log_bayes_factor < 0) {
+    result.findings.advisories.emplace_back(
+        "the Bayes factor favours noise alone: the data show no signal from within the prior, and "
+        "the draws describe no source");
+  }
   return result;
 }
 
@@ -98,7 +113,7 @@ std::string describe(const FitResult& result) {
     const Column& column = result.posterior[k];
     if (k < parameters.size() && parameters[k].fixed()) {
       absl::StrAppendFormat(&text, "%-28s %10g   %10s\n", column.name, column.median, "fixed");
-    } else if (column.name != "log_prior") {
+    } else if (column.is_in_summary) {
       text += describe(column);
     }
   }
@@ -109,9 +124,11 @@ std::string describe(const FitResult& result) {
     absl::StrAppendFormat(&text, "%-28s %10.4f   of the median waveform\n", "fitting factor",
                           *result.fitting_factor);
   }
+  text += result.findings.description;
   absl::StrAppendFormat(&text, "%d draws (%.0f effective) from %d likelihood calls in %.1f s\n",
                         summary.draw_count, summary.effective_draws, summary.likelihood_calls,
                         result.sampling_time_s);
+  for (const std::string& advice : result.findings.advisories) text += "warning: " + advice + "\n";
   return text;
 }
 

@@ -13,6 +13,7 @@ struct Column {
   double lower = 0;
   double median = 0;
   double upper = 0;
+  bool is_in_summary = true;
 };
 
 struct FitResult {
@@ -23,7 +24,7 @@ struct FitResult {
   std::string why_unconverged;  ///< Empty if it did converge.
   /// The parameters, log_likelihood, log_prior, and what the model derives.
   std::vector<Column> posterior;
-  Reconstruction reconstruction;
+  Findings findings;
   std::optional<double> fitting_factor;
 };
 

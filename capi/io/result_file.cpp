@@ -34,6 +34,10 @@ std::string bilby_prior(const Parameter& parameter) {
       return concat("Uniform(", bounds, "boundary='periodic', ", name);
     case KNELL_PRIOR_LOG_UNIFORM:
       return concat("LogUniform(", bounds, name);
+    case KNELL_PRIOR_SINE:
+      return concat("Sine(", bounds, name);
+    case KNELL_PRIOR_COSINE:
+      return concat("Cosine(", bounds, name);
     case KNELL_PRIOR_NORMAL:
       return std::isinf(prior.minimum) && std::isinf(prior.maximum)
                  ? concat("Gaussian(", shape, name)
@@ -67,6 +71,7 @@ Json own_metadata(const FitResult& result) {
                {"effective_sample_size", summary.effective_draws},
                {"advisories", result.analysis->advisories},
                {"case", resolved_case(result)}};
+  for (const std::string& advice : result.findings.advisories) ours["advisories"].push_back(advice);
   ours["diagnostics"] = {{"verdict", kVerdictNames[summary.verdict]},
                          {"generations", summary.generations},
                          {"annealing_log_bayes_factor", summary.annealing_log_evidence},
@@ -75,8 +80,8 @@ Json own_metadata(const FitResult& result) {
   for (const Column& column : result.posterior) {
     ours["quantiles"][column.name] = {column.lower, column.median, column.upper};
   }
-  for (const Reconstruction::Curve& curve : result.reconstruction.curves) {
-    ours[Json::json_pointer("/reconstruction/" + curve.path)] = curve.values;
+  for (const auto& [path, value] : result.findings.entries) {
+    ours[Json::json_pointer("/" + path)] = std::visit([](const auto& v) { return Json(v); }, value);
   }
   return ours;
 }

@@ -1,8 +1,6 @@
 #include "capi/io/simulated_source.hpp"
 
-#include <absl/strings/numbers.h>
-#include <absl/strings/str_split.h>
-
+#include "capi/io/case_folder.hpp"
 #include "capi/io/postmerger_case.hpp"
 #include "capi/io/waveform_file.hpp"
 #include "lib/postmerger/oscillator.hpp"
@@ -48,21 +46,6 @@ void name_parameters(SimulatedSource& source) {
                                             oscillators_named(source.oscillators));
 }
 
-void set_parameters(const char* settings, SimulatedSource& source) {
-  std::vector<std::string_view> names;
-  for (const Parameter& parameter : source.parameters) names.emplace_back(parameter.name);
-  for (const std::string& setting : split_list(settings)) {
-    const std::pair<std::string, std::string> parts =
-        absl::StrSplit(setting, absl::MaxSplits('=', 1));
-    const auto index = capi::find_name(parts.first, names);
-    if (!index) capi::refuse(capi::unknown_name("parameter", parts.first, names));
-    double value = 0;
-    require(absl::SimpleAtod(parts.second, &value) && std::isfinite(value), "'", setting,
-            "': expected NAME=NUMBER, with no spaces");
-    source.point[*index] = value;
-  }
-}
-
 void make_analytic(const knell_simulation_options& options, SimulatedSource& source) {
   require(!given(options.distance_mpc),
           "the analytic model has no distance; give an SNR, or set its amplitudes");
@@ -80,7 +63,7 @@ void make_analytic(const knell_simulation_options& options, SimulatedSource& sou
   for (const int64_t code : oscillators_named(source.oscillators)) {
     point.insert(point.end(), typical[code].begin(), typical[code].end());
   }
-  set_parameters(options.parameters, source);
+  set_parameters(options.parameters, source.parameters, absl::MakeSpan(point));
   const double nyquist_hz = options.sample_rate_hz / 2;
   for (size_t k = postmerger::kFrequency; k < point.size(); k += kFieldCount) {
     require(std::abs(point[k]) < nyquist_hz, source.parameters[k].name, " is ", point[k],
@@ -153,10 +136,6 @@ SimulatedSource make_source(const knell_simulation_options& options, const knell
   source.waveform.resize(sample_count);
   given(options.waveform_path) ? read_simulation(options, source) : make_analytic(options, source);
   return source;
-}
-
-std::vector<std::string> split_list(const char* list, const char* fallback) {
-  return absl::StrSplit(given(list) ? list : fallback, absl::ByAnyChar(", \n"), absl::SkipEmpty());
 }
 
 }  // namespace knell::io

@@ -22,9 +22,4 @@ struct SimulatedSource {
 SimulatedSource make_source(const knell_simulation_options& options, const knell_binary& binary,
                             size_t sample_count);
 
-inline bool given(const char* text) { return text != nullptr && *text != '\0'; }
-
-/// The items between commas or spaces, of `list` or, if it is not given, of `fallback`.
-std::vector<std::string> split_list(const char* list, const char* fallback = "");
-
 }  // namespace knell::io

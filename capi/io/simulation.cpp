@@ -2,14 +2,10 @@
 
 #include <absl/strings/str_format.h>
 
-#include <filesystem>
-#include <list>
-
+#include "capi/io/case_folder.hpp"
 #include "capi/io/case_network.hpp"
-#include "capi/io/files.hpp"
 #include "capi/io/postmerger_case.hpp"
 #include "capi/io/simulated_source.hpp"
-#include "capi/io/text_table.hpp"
 #include "lib/detector/gps_time.hpp"
 #include "lib/math/elementary.hpp"
 #include "lib/postmerger/likelihood.hpp"
@@ -18,21 +14,12 @@
 
 namespace knell::io {
 
-namespace fs = std::filesystem;
 using capi::concat;
 using capi::given;
 using capi::length_of;
 using capi::require;
 
 namespace {
-
-constexpr int kTruthFormatVersion = 1;
-constexpr double kMaxSnr = 1e6;
-
-struct File {
-  std::string name;
-  std::string bytes;
-};
 
 struct Detector {
   std::string name;
@@ -45,17 +32,6 @@ struct Event {
   SimulatedSource source;
   knell_injection injection;
 };
-
-/// "key = value", or nothing if the value is not given.
-std::string line(std::string_view key, double value) {
-  if (!given(value)) return "";
-  const std::string digits = concat(value);
-  return concat(key, " = ", digits, digits.find_first_of(".e") == digits.npos ? ".0\n" : "\n");
-}
-
-std::string line(std::string_view key, std::string_view value) {
-  return concat(key, " = ", toml_string(value), "\n");
-}
 
 Network make_network(const knell_simulation_options& options) {
   knell_network_options settings = defaults(knell_network_options_init);
@@ -74,31 +50,22 @@ Network make_network(const knell_simulation_options& options) {
   return network;
 }
 
-/// A noise file is copied into the folder, so that the case stands alone.
 std::vector<Detector> add_detectors(const knell_simulation_options& options, const Network& network,
                                     std::vector<File>& files) {
   const std::vector<std::string> names = split_list(options.detectors, "H1,L1,V1");
   const std::vector<std::string> curves = split_list(options.noise);
-  const bool has_psd = given(options.psd_path);
-  const char* const path = has_psd ? options.psd_path : options.asd_path;
-  require(!(has_psd && given(options.asd_path)) && (curves.empty() || !given(path)),
+  require(curves.empty() || !(given(options.psd_path) || given(options.asd_path)),
           "give only one of noise curves, a PSD file and an ASD file");
   require(curves.size() <= 1 || curves.size() == names.size(), "there are ", curves.size(),
           " noise curves for ", names.size(), " detectors; expected one, or one for each");
-  NoiseFile own;
-  if (given(path)) {
-    own = checked(read_noise_file(path, has_psd ? NoiseKind::kPsd : NoiseKind::kAsd));
-    files.push_back({has_psd ? "psd.txt" : "asd.txt", read_file(path, TextTable::kMaxBytes)});
-  }
+  const std::optional<CopiedNoise> own = copy_noise(options.psd_path, options.asd_path, files);
 
   std::vector<Detector> detectors;
   for (size_t i = 0; i < names.size(); ++i) {
     for (const std::string& name : interferometers_of(names[i])) {
       const std::string curve = curves.empty() ? default_noise_of(name) : curves[i % curves.size()];
-      network.add_detector(name, given(path) ? own.table() : built_in_noise(curve));
-      detectors.push_back({name, given(path)
-                                     ? line(has_psd ? "psd_file" : "asd_file", files.back().name)
-                                     : line("noise", curve)});
+      network.add_detector(name, own ? own->noise.table() : built_in_noise(curve));
+      detectors.push_back({name, own ? own->case_line : line("noise", curve)});
     }
   }
   return detectors;
@@ -186,37 +153,21 @@ std::vector<double> injected_point(const Event& event) {
 
 std::string truth_text(const knell_simulation_options& options, const Event& event) {
   const knell_injection& injection = event.injection;
-  std::string text = concat(
-      "# What was injected. A fit does not read this.\nformat_version = ", kTruthFormatVersion,
-      "\n", line("waveform", given(options.waveform_path) ? options.waveform_path : "analytic"),
-      line("total_mass", options.total_mass_msun), line("snr", injection.snr),
-      line("distance", distance_mpc(event)),
-      injection.add_noise != 0 ? line("noise_seed", concat(injection.seed)) : "");
-  const std::vector<double> point = injected_point(event);
-  if (!point.empty()) text += "\n[parameters]\n";
-  for (size_t k = 0; k < point.size(); ++k) text += line(event.source.parameters[k].name, point[k]);
-  return text;
-}
-
-std::vector<std::string> warnings(const Event& event, const knell_prediction& prediction) {
-  std::vector<std::string> lines = advisories_of(prediction);
-  const std::vector<double> point = injected_point(event);
-  for (size_t k = 0; k < point.size(); ++k) {
-    const auto& [name, prior] = event.source.parameters[k];
-    if (prior.kind == KNELL_PRIOR_PERIODIC) continue;
-    if (point[k] >= prior.minimum && point[k] <= prior.maximum) continue;
-    lines.push_back(
-        absl::StrFormat("%s is %g, outside its prior of %g to %g; widen that in the case", name,
-                        point[k], prior.minimum, prior.maximum));
-  }
-  return lines;
+  std::string text =
+      concat(kTruthHeader,
+             line("waveform", given(options.waveform_path) ? options.waveform_path : "analytic"),
+             line("total_mass", options.total_mass_msun), line("snr", injection.snr),
+             line("distance", distance_mpc(event)),
+             injection.add_noise != 0 ? line("noise_seed", concat(injection.seed)) : "");
+  return text + truth_table(event.source.parameters, injected_point(event));
 }
 
 std::string report(const Event& event) {
   const auto prediction = get<knell_prediction>(knell_binary_predict, &event.source.binary);
   std::string text;
   for (const std::string& note : event.source.notes) text += "note: " + note + "\n";
-  for (const std::string& advice : warnings(event, prediction)) text += "warning: " + advice + "\n";
+  for (const std::string& advice : advisories_of(prediction)) text += "warning: " + advice + "\n";
+  text += warn_outside_priors(event.source.parameters, injected_point(event));
   absl::StrAppendFormat(&text, "network SNR %.4g in", event.injection.snr);
   for (const Detector& detector : event.detectors) text += " " + detector.name;
   if (given(distance_mpc(event)))
@@ -226,20 +177,6 @@ std::string report(const Event& event) {
       prediction.chirp_mass_msun, prediction.lambda_tilde,
       std::string(postmerger::kSpectralTypeNames[prediction.spectral_type]), prediction.f_peak_hz);
   return text;
-}
-
-/// The last file is the case. It goes first and comes last, so that wherever this stops, the folder
-/// holds the old case, the new one, or none.
-void write_folder(const fs::path& folder, Span<const File> files, bool overwrite) {
-  std::error_code error;
-  const bool made = fs::create_directories(folder, error);
-  require(!error, folder.string(), ": cannot make this folder: ", error.message());
-  require(made || overwrite || fs::is_empty(folder), folder.string(),
-          ": the folder is not empty; choose another, or allow overwriting (--force)");
-  std::list<AtomicFile> staged;
-  for (const File& file : files) staged.emplace_back(folder / file.name).write(file.bytes);
-  fs::remove(folder / files.back().name);
-  for (AtomicFile& file : staged) file.commit();
 }
 
 }  // namespace
@@ -278,8 +215,7 @@ std::string simulate_case(const knell_simulation_options& options, const knell_b
   std::vector<double>& waveform = event.source.waveform;
   call(knell_network_inject, event.network.handle.get(), &event.injection, waveform.data(),
        length_of(waveform), strain.data(), length_of(strain));
-  require(event.injection.snr <= kMaxSnr, "the signal is too loud: its SNR is ",
-          event.injection.snr, "; expected at most ", kMaxSnr);
+  require_bearable(event.injection.snr);
 
   const Rows<const double> series(strain.data(), event.detectors.size(), sample_count);
   for (size_t i = 0; i < series.count(); ++i) {

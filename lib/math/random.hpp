@@ -25,6 +25,7 @@ enum class Purpose : std::uint64_t {
   kMixtureFit,
   kProposalChoice,
   kTemplateSearch,
+  kSimulatedSource,
 };
 
 /// The part of a stream's address that a caller hands down.

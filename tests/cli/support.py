@@ -13,6 +13,11 @@ BUILD = Path(os.environ.get("KNELL_BUILD", ROOT / "build"))
 SHARED = Path(os.environ.get("KNELL_SHARED", ROOT.parent / "shared"))
 KNELL = BUILD / "bindings/cli/knell"
 QUICK = "\n[sampler]\nparticles = 128\neffective_draws = 300\n"
+DAY = 86400.0
+MBHB_NAMES = [
+    *("chirp_mass", "mass_ratio", "chi_1", "chi_2", "coalescence_time", "phase"),
+    *("luminosity_distance", "theta_jn", "ecliptic_latitude", "ecliptic_longitude", "psi"),
+]
 
 
 def run(*command, status=0, **options):

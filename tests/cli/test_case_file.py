@@ -116,7 +116,9 @@ def test_a_short_case_takes_defaults_and_records_them(event):
 def test_advisories_are_printed_and_recorded(event):
     assert fit(event)["meta_data"]["knell"]["advisories"] == []
     edit(event / "case.toml", "lambda_tilde = 800.0", "lambda_1 = 170\nlambda_2 = 170")
-    calibration, collapse = fit(event)["meta_data"]["knell"]["advisories"]
+    # These priors miss the simulated peak.
+    calibration, collapse, no_signal = fit(event)["meta_data"]["knell"]["advisories"]
+    assert "favours noise alone" in no_signal
     assert "lambda_tilde is 170, outside the 175 to 2980" in calibration
     assert "prompt collapse" in collapse
     assert collapse in knell("fit", "case.toml", "--out", "r.json", cwd=event).stderr

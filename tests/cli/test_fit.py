@@ -104,7 +104,7 @@ def test_the_three_formats_hold_the_same_draws(event):
             assert np.array_equal(file["posterior"][name], draws)
 
 
-@pytest.mark.parametrize("method", ["default", "flow"])
+@pytest.mark.parametrize("method", ["exact", "flow"])
 def test_threads_paths_and_glibcs_cpu_variants_do_not_change_the_bytes(event, method):
     edit(event / "case.toml", 'window = "none"', "")
     resolved = fit(event, "--threads", 1, "--method", method)["meta_data"]["knell"]["case"]

@@ -1,0 +1,249 @@
+#include "capi/io/mbhb_case.hpp"
+
+#include <absl/strings/str_format.h>
+
+#include "capi/io/mbhb_model.hpp"
+#include "capi/io/tdi_series_file.hpp"
+#include "capi/io/tdi_spectrum_file.hpp"
+#include "lib/mbhb/parameters.hpp"
+
+namespace knell::io {
+
+using capi::concat;
+using capi::kNotGiven;
+using capi::length_of;
+using capi::require;
+
+namespace {
+
+constexpr std::array<std::string_view, 1> kPresetNames = {"paper"};
+
+/// The longest that a wave takes between the barycentre and a detector's outputs.
+constexpr double kTravelS = 600;
+/// In periods of the peak frequency: when any ringdown has died away.
+constexpr double kRingdownPeriods = 30;
+/// A file's frequencies give its duration to about this share.
+constexpr double kDurationTolerance = 1e-5;
+
+/// The arguments of knell_mbhb_create.
+struct Data {
+  knell_tdi_layout layout = defaults(knell_tdi_layout_init);
+  std::vector<double> values;
+  std::optional<int> tdi_generation;  ///< If the file implies it.
+};
+
+std::vector<Parameter> read_parameters(const CaseTable& table) {
+  table.choice("preset", kPresetNames, 0);
+  std::vector<Parameter> parameters = mbhb_parameters();
+  std::vector<knell_prior> priors(parameters.size());
+  call(knell_mbhb_get_priors, priors.data(), length_of(priors));
+  override_priors(table, {"preset"}, absl::MakeSpan(parameters));
+  // One at a time, so that a fault comes with its line.
+  for (size_t k = 0; k < priors.size(); ++k) {
+    priors[k] = parameters[k].prior;
+    within(table.where(parameters[k].name),
+           [&] { call(knell_mbhb_admit_priors, priors.data(), length_of(priors)); });
+    parameters[k].prior = priors[k];
+  }
+  return parameters;
+}
+
+Data read_spectrum(const CaseTable& table) {
+  const std::string path = table.locate(table.text("spectrum"));
+  const TdiSpectrumFile file =
+      within(table.where("spectrum"), [&] { return checked(read_tdi_spectrum_file(path)); });
+  Data data;
+  knell_tdi_layout& layout = data.layout;
+  layout.first_bin = static_cast<int64_t>(file.first_bin);
+  layout.start_time_s = table.number("start_time");
+  layout.time_origin_s = table.number("time_origin", layout.start_time_s);
+  layout.duration_s = table.number("duration", file.duration_s);
+  require(std::abs(layout.duration_s / file.duration_s - 1) <= kDurationTolerance,
+          table.where("duration"), " is ", layout.duration_s, "; expected ", file.duration_s,
+          ", one over the step between the frequencies of ", path);
+  for (const std::vector<Complex>* channel : {&file.a_per_hz, &file.e_per_hz}) {
+    const auto* const first = reinterpret_cast<const double*>(channel->data());
+    data.values.insert(data.values.end(), first, first + 2 * channel->size());
+  }
+  return data;
+}
+
+Data read_series(const CaseTable& table, double reference_time_s) {
+  require(!table.has("time_origin"), table.where("time_origin"),
+          " is only for a spectrum; a time series has its own times");
+  Data data;
+  knell_tdi_layout& layout = data.layout;
+  layout.domain = KNELL_DOMAIN_TIME;
+  layout.duration_s = table.number("duration", layout.duration_s);
+  capi::require_positive(layout.duration_s, table.where("duration"));
+  layout.start_time_s =
+      table.number("start_time", reference_time_s - KNELL_SEGMENT_LEAD * layout.duration_s);
+  capi::require_finite(layout.start_time_s, table.where("start_time"));
+
+  const std::string path = table.locate(table.text("time_series"));
+  const TdiSeriesFile file = within(table.where("time_series"), [&] {
+    return checked(read_tdi_series_file(path, Stretch{layout.start_time_s, layout.duration_s}));
+  });
+  table.record("sample_step", file.step_s);
+  layout.step_s = file.step_s;
+  layout.time_origin_s = file.start_s;
+  layout.channel_count = file.channels[2].empty() ? 2 : 3;
+  for (const std::vector<double>& channel : file.channels) {
+    data.values.insert(data.values.end(), channel.begin(), channel.end());
+  }
+  data.tdi_generation = file.tdi_generation;
+  return data;
+}
+
+Data read_data(const CaseTable& table, double reference_time_s) {
+  require(table.has("spectrum") != table.has("time_series"), table.where(),
+          ": expected [data] to name one file, as spectrum or as time_series");
+  Data data = table.has("spectrum") ? read_spectrum(table) : read_series(table, reference_time_s);
+  data.layout.minimum_frequency_hz = table.number("minimum_frequency", kNotGiven);
+  data.layout.maximum_frequency_hz = table.number("maximum_frequency", kNotGiven);
+  return data;
+}
+
+/// All but its mission, reference time and noise table.
+knell_observatory read_observatory(const CaseTable& table, const Data& data) {
+  knell_observatory observatory = defaults(knell_observatory_init);
+  const int64_t generation =
+      table.integer("tdi_generation", 1, data.tdi_generation.value_or(observatory.tdi_generation));
+  require(generation == data.tdi_generation.value_or(generation), table.where("tdi_generation"),
+          " is ", generation, ", but the file holds generation ", data.tdi_generation.value_or(0));
+  table.record("tdi_generation", generation);
+  observatory.tdi_generation = generation;
+  observatory.orbit_phase_rad = table.number("orbit_phase", observatory.orbit_phase_rad);
+  observatory.rotation_phase_rad = table.number("rotation_phase", observatory.rotation_phase_rad);
+  observatory.confusion_years = table.number("confusion_years", observatory.confusion_years);
+  const int64_t usual =
+      data.layout.domain == KNELL_DOMAIN_TIME ? KNELL_GEOMETRY_ARRIVAL : KNELL_GEOMETRY_BARYCENTRE;
+  observatory.geometry = 1 + table.choice("geometry", kGeometryNames, usual - 1);
+  return observatory;
+}
+
+/// Where a prior's draws lie.
+mbhb::Range extent(const knell_prior& prior) {
+  constexpr double kReachSigmas = 4;
+  if (prior.kind != KNELL_PRIOR_NORMAL) return {prior.minimum, prior.maximum};
+  const auto at = [&](double sigmas) {
+    return std::clamp(prior.mean + sigmas * prior.sigma, prior.minimum, prior.maximum);
+  };
+  return {at(-kReachSigmas), at(kReachSigmas)};
+}
+
+struct Chirp {
+  double lead_s;  ///< How long before the merger a frequency passes.
+  double peak_hz;
+};
+
+/// Of the prior's most unequal binary with this chirp mass, without spins.
+Chirp chirp_of(Span<const Parameter> parameters, double chirp_mass_msun, double frequency_hz) {
+  mbhb::Point point = {};
+  point[mbhb::kChirpMass] = chirp_mass_msun;
+  point[mbhb::kMassRatio] = extent(parameters[mbhb::kMassRatio].prior).minimum;
+  point[mbhb::kDistance] = 1;
+  std::array<double, 3> waveform = {};
+  const auto peak_hz = get<double>(knell_mbhb_get_waveform, point.data(), length_of(point),
+                                   &frequency_hz, 1, waveform.data(), length_of(waveform));
+  return {frequency_hz < peak_hz ? -waveform[2] : 0, peak_hz};
+}
+
+/// Refuses a prior whose signals all miss the data. Returns advice if some of its mergers do.
+std::vector<std::string> check_times(const CaseTable& source, Span<const Parameter> parameters,
+                                     double reference_time_s, bool is_series,
+                                     const knell_mbhb_info& info) {
+  const mbhb::Range times = extent(parameters[mbhb::kCoalescenceTime].prior);
+  const mbhb::Range masses = extent(parameters[mbhb::kChirpMass].prior);
+  const double first_s = reference_time_s + times.minimum;
+  const double last_s = reference_time_s + times.maximum;
+  const mbhb::Window window = {info.start_time_s, info.duration_s};
+  const double end_s = window.start_s + window.duration_s;
+  const std::string times_text = absl::StrFormat(
+      "the prior's coalescence times run from %.10g to %.10g s, and the data from "
+      "%.10g to %.10g s",
+      first_s, last_s, window.start_s, end_s);
+
+  // A series may hold an early inspiral alone. In a spectrum, what comes after the end wraps round.
+  const double needed_hz = is_series ? info.minimum_frequency_hz : info.maximum_frequency_hz;
+  const double lead_s = chirp_of(parameters, masses.minimum, needed_hz).lead_s;
+  const double ringdown_s =
+      kRingdownPeriods / chirp_of(parameters, masses.maximum, needed_hz).peak_hz;
+  const bool all_early = last_s + ringdown_s + kTravelS < window.start_s;
+  const bool all_late = first_s - lead_s - kTravelS > end_s;
+  require(!all_early && !all_late, source.where("reference_time"), ": ", times_text,
+          ", so the data hold none of the prior's signals; check reference_time, start_time and ",
+          "prior.coalescence_time");
+
+  if (first_s < window.start_s || last_s > end_s) {
+    return {concat(times_text, ", so ", last_s < window.start_s || first_s > end_s ? "all" : "some",
+                   " of those mergers are outside the data")};
+  }
+  if (is_series && (first_s < window.rise_s() || last_s > window.fall_s())) {
+    return {times_text + ", so the window hides some of those mergers"};
+  }
+  return {};
+}
+
+void record(const knell_mbhb_info& info, const CaseTable& table) {
+  table.record("start_time", info.start_time_s);
+  table.record("duration", info.duration_s);
+  table.record("minimum_frequency", info.minimum_frequency_hz);
+  table.record("maximum_frequency", info.maximum_frequency_hz);
+  table.record("bin_count", info.bin_count);
+  table.record("masked_bin_count", info.masked_bin_count);
+}
+
+}  // namespace
+
+Case read_mbhb_case(const CaseTable& top) {
+  top.allow({"model", "label", "source", "prior", "data", "sampler"});
+  const CaseTable source = top.table("source");
+  const CaseTable table = top.table("data");
+  source.allow({"reference_time"});
+  table.allow({"detector", "tdi_generation", "spectrum", "time_series", "start_time", "duration",
+               "time_origin", "minimum_frequency", "maximum_frequency", "orbit_phase",
+               "rotation_phase", "geometry", "confusion_years", "psd_file", "asd_file"});
+  const double reference_time_s = source.number("reference_time");
+  capi::require_finite(reference_time_s, source.where("reference_time"));
+  Case analysis;
+  analysis.parameters = read_parameters(top.table("prior"));
+  analysis.derived = mbhb_derived_columns();
+
+  const std::string mission = table.text("detector");
+  const Data data = read_data(table, reference_time_s);
+  knell_observatory observatory = read_observatory(table, data);
+  observatory.mission = mission.c_str();
+  observatory.reference_time_s = reference_time_s;
+  const std::optional<NoiseFile> noise = read_own_noise(table);
+  if (noise) use_noise(*noise, observatory);
+  Owned<knell_mbhb> likelihood(within(table.where(), [&] {
+    return get<knell_mbhb*>(knell_mbhb_create, &observatory, &data.layout, data.values.data(),
+                            length_of(data.values));
+  }));
+
+  const auto info = get<knell_mbhb_info>(knell_mbhb_get_info, likelihood.get());
+  record(info, table);
+  analysis.advisories = check_times(source, analysis.parameters, reference_time_s,
+                                    data.layout.domain == KNELL_DOMAIN_TIME, info);
+  analysis.model = make_mbhb_model(observatory, std::move(likelihood));
+  return analysis;
+}
+
+std::vector<Parameter> mbhb_parameters() {
+  std::array<knell_prior, KNELL_MBHB_DIMENSION> priors;
+  call(knell_mbhb_get_priors, priors.data(), length_of(priors));
+  std::vector<Parameter> parameters(priors.size());
+  for (size_t k = 0; k < priors.size(); ++k) {
+    parameters[k] = {std::string(mbhb::kParameterNames[k]), priors[k]};
+  }
+  return parameters;
+}
+
+void use_noise(const NoiseFile& noise, knell_observatory& observatory) {
+  observatory.noise_frequency_hz = noise.frequency_hz.data();
+  observatory.noise_psd_per_hz = noise.psd_per_hz.data();
+  observatory.noise_length = length_of(noise.frequency_hz);
+}
+
+}  // namespace knell::io

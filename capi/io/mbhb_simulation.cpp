@@ -1,0 +1,211 @@
+#include "capi/io/mbhb_simulation.hpp"
+
+#include <absl/strings/str_format.h>
+
+#include "capi/io/case_folder.hpp"
+#include "capi/io/mbhb_case.hpp"
+#include "lib/detector/band.hpp"
+#include "lib/math/random.hpp"
+#include "lib/mbhb/observation.hpp"
+#include "lib/mbhb/priors.hpp"
+
+namespace knell::io {
+
+using capi::concat;
+using capi::given;
+using capi::length_of;
+using capi::require;
+
+namespace {
+
+constexpr double kDayS = 86400;
+constexpr size_t kDaysInYear = 365;
+constexpr double kLowestSpectrumHz = 1e-4;
+/// In samples or bins: what a decimal input may miss a whole number by.
+constexpr double kRoundingSlack = 1e-7;
+
+struct Source {
+  mbhb::Point point;
+  double reference_time_s;
+};
+
+/// Table 4 of arXiv:2407.07125.
+constexpr Source kPaperSource = {
+    {531067.4, 0.6355, 0.2930, 0.2726, 24.192, 0.5412, 47054.1, 0.8207, 0.0459, 3.3544, 1.5634},
+    30 * kDayS};
+
+Source draw_source(std::uint64_t seed) {
+  Random random({seed}, Purpose::kSimulatedSource);
+  Source source = {};
+  for (size_t k = 0; k < source.point.size(); ++k) {
+    source.point[k] = mbhb::kPaperPriors[k].value_at(random.normal());
+  }
+  source.reference_time_s = static_cast<double>(1 + random.below(kDaysInYear)) * kDayS;
+  return source;
+}
+
+/// The data that are to be written.
+class Record {
+ public:
+  /// `observatory` must outlive this.
+  Record(const knell_observatory& observatory, const knell_tdi_layout& layout)
+      : observatory_(observatory), layout_(layout) {
+    capi::require_positive(layout.duration_s, "duration");
+    capi::require_positive(layout.step_s, "the sample step");
+    capi::require_within(layout.channel_count, 2, 3, "channel_count");
+    require(!given(layout.time_origin_s), "a simulation's time origin is its start time");
+    if (!given(layout.start_time_s)) {
+      layout_.start_time_s = observatory.reference_time_s - KNELL_SEGMENT_LEAD * layout.duration_s;
+    }
+    row_count_ = is_series() ? count_samples() : place_bins();
+    values_.resize(row_count_ * layout.channel_count * (is_series() ? 1 : 2));
+  }
+
+  [[nodiscard]] bool is_series() const { return layout_.domain == KNELL_DOMAIN_TIME; }
+  [[nodiscard]] const knell_tdi_layout& layout() const { return layout_; }
+
+  /// As a fit would see it. It also refuses what a fit would refuse.
+  [[nodiscard]] double snr(const mbhb::Point& point) const {
+    const Owned<knell_mbhb> likelihood(get<knell_mbhb*>(knell_mbhb_create, &observatory_, &layout_,
+                                                        values_.data(), length_of(values_)));
+    double value = 0;
+    call(knell_mbhb_get_snr, likelihood.get(), point.data(), length_of(point), &value, 1, nullptr);
+    return value;
+  }
+
+  /// An empty point leaves the signal out.
+  void simulate(Span<const double> point, const std::uint64_t* noise_seed) {
+    call(knell_mbhb_simulate, &observatory_, &layout_, point.empty() ? nullptr : point.data(),
+         length_of(point), noise_seed, values_.data(), length_of(values_));
+  }
+
+  [[nodiscard]] std::string text() const {
+    const auto channel_count = static_cast<size_t>(layout_.channel_count);
+    const size_t parts = is_series() ? 1 : 2;
+    const Rows<const double> channels(values_.data(), channel_count, parts * row_count_);
+    std::string text = !is_series()         ? "# frequency A_real A_imag E_real E_imag\n"
+                       : channel_count == 2 ? "# time A E\n"
+                                            : "# time X Y Z\n";
+    for (size_t row = 0; row < row_count_; ++row) {
+      capi::append(text, abscissa(static_cast<double>(row)));
+      for (size_t cell = 0; cell < channel_count * parts; ++cell) {
+        capi::append(text += ' ', channels[cell / parts][parts * row + cell % parts]);
+      }
+      text += '\n';
+    }
+    return text;
+  }
+
+ private:
+  [[nodiscard]] double abscissa(double row) const {
+    return is_series() ? layout_.start_time_s + row * layout_.step_s
+                       : (static_cast<double>(layout_.first_bin) + row) / layout_.duration_s;
+  }
+
+  [[nodiscard]] size_t count_samples() const {
+    const double count = std::ceil(layout_.duration_s / layout_.step_s - kRoundingSlack);
+    require(count <= detector::kMaxSegmentSamples, "the duration is ", count,
+            " sample steps; expected at most ", detector::kMaxSegmentSamples);
+    return static_cast<size_t>(count);
+  }
+
+  /// Sets the first bin, and returns how many there are.
+  size_t place_bins() {
+    const auto stated_or = [](double value, double usual) { return given(value) ? value : usual; };
+    const double minimum_hz = stated_or(layout_.minimum_frequency_hz, kLowestSpectrumHz);
+    const double maximum_hz = stated_or(layout_.maximum_frequency_hz, 1 / (2 * layout_.step_s));
+    const double first = std::max(1.0, std::ceil(minimum_hz * layout_.duration_s - kRoundingSlack));
+    const double last = std::floor(maximum_hz * layout_.duration_s + kRoundingSlack);
+    require(first < last && last <= mbhb::Observation::kMaxBinCount, "the band from ", minimum_hz,
+            " to ", maximum_hz, " Hz runs from bin ", first, " to bin ", last,
+            " of this duration; expected two or more bins, up to bin ",
+            mbhb::Observation::kMaxBinCount);
+    layout_.first_bin = static_cast<int64_t>(first);
+    return static_cast<size_t>(last - first + 1);
+  }
+
+  const knell_observatory& observatory_;
+  knell_tdi_layout layout_;
+  size_t row_count_ = 0;
+  std::vector<double> values_;
+};
+
+/// Leaves out what has its default.
+std::string case_text(const knell_observatory& observatory, const Record& record) {
+  const auto unless_zero = [](std::string_view key, double value) {
+    return value != 0 ? line(key, value) : "";
+  };
+  const knell_tdi_layout& layout = record.layout();
+  std::string text = concat(
+      line("model", "mbhb"), "\n[source]\n", line("reference_time", observatory.reference_time_s),
+      "\n[prior]\n", line("preset", "paper"), "\n[data]\n", line("detector", observatory.mission),
+      "tdi_generation = ", observatory.tdi_generation, "\n",
+      line(record.is_series() ? "time_series" : "spectrum", "data.txt"),
+      line("start_time", layout.start_time_s), line("duration", layout.duration_s),
+      line("minimum_frequency", layout.minimum_frequency_hz),
+      line("maximum_frequency", layout.maximum_frequency_hz),
+      unless_zero("orbit_phase", observatory.orbit_phase_rad),
+      unless_zero("rotation_phase", observatory.rotation_phase_rad),
+      unless_zero("confusion_years", observatory.confusion_years));
+  if (observatory.geometry != KNELL_GEOMETRY_DEFAULT) {
+    text += line("geometry", kGeometryNames[observatory.geometry - 1]);
+  }
+  return text;
+}
+
+/// Moves the source to the distance that gives the SNR wanted, if one is. Returns its SNR.
+double place_source(const Record& record, double wanted_snr, mbhb::Point& point) {
+  const double snr = record.snr(point);
+  if (!given(wanted_snr)) return snr;
+  require(wanted_snr >= 0, "the SNR is ", wanted_snr, "; expected 0 or more");
+  if (wanted_snr > 0) {
+    require(snr > 0, "the data hold none of the signal, so no distance gives it that SNR");
+    point[mbhb::kDistance] *= snr / wanted_snr;
+  }
+  return wanted_snr;
+}
+
+std::string report(const knell_observatory& observatory, Span<const double> point, double snr) {
+  const std::string where =
+      absl::StrFormat("%s on day %.6g", observatory.mission, observatory.reference_time_s / kDayS);
+  if (point.empty()) return "no signal in " + where + "\n";
+  return absl::StrFormat("SNR %.1f in %s\nchirp mass %.6g, mass ratio %.3g, at %.6g Mpc\n", snr,
+                         where, point[mbhb::kChirpMass], point[mbhb::kMassRatio],
+                         point[mbhb::kDistance]);
+}
+
+}  // namespace
+
+std::string simulate_mbhb_case(const knell_mbhb_simulation_options& options,
+                               knell_observatory observatory, knell_tdi_layout layout,
+                               const std::string& folder) {
+  require(observatory.noise_length == 0, "a case takes its own noise from psd_path or asd_path");
+  const std::vector<Parameter> parameters = mbhb_parameters();
+  Source source = options.draw != 0 ? draw_source(options.seed) : kPaperSource;
+  const double unset_distance_mpc = source.point[mbhb::kDistance];
+  set_parameters(options.parameters, parameters, absl::MakeSpan(source.point));
+  require(!given(options.snr) || source.point[mbhb::kDistance] == unset_distance_mpc,
+          "give an SNR or a distance, not both");
+  if (!given(observatory.reference_time_s)) observatory.reference_time_s = source.reference_time_s;
+  std::vector<File> files;
+  const std::optional<CopiedNoise> own = copy_noise(options.psd_path, options.asd_path, files);
+  if (own) use_noise(own->noise, observatory);
+
+  Record record(observatory, layout);
+  const double snr = place_source(record, options.snr, source.point);
+  require_bearable(snr);
+  const auto injected =
+      Span<const double>(source.point).first(options.snr == 0 ? 0 : parameters.size());
+  record.simulate(injected, options.add_noise != 0 ? &options.seed : nullptr);
+
+  files.push_back({"data.txt", record.text()});
+  files.push_back(
+      {"truth.toml", concat(kTruthHeader, line("snr", snr),
+                            options.add_noise != 0 ? line("noise_seed", concat(options.seed)) : "",
+                            truth_table(parameters, injected))});
+  files.push_back({"case.toml", case_text(observatory, record) + (own ? own->case_line : "")});
+  write_folder(folder, files, options.overwrite != 0);
+  return warn_outside_priors(parameters, injected) + report(observatory, injected, snr);
+}
+
+}  // namespace knell::io

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "capi/boundary.hpp"
+
+namespace knell::io {
+
+inline constexpr knell_mbhb_simulation_options kDefaultMbhbSimulation = {
+    .size = sizeof(knell_mbhb_simulation_options),
+    .parameters = nullptr,
+    .draw = 0,
+    .snr = capi::kNotGiven,
+    .psd_path = nullptr,
+    .asd_path = nullptr,
+    .add_noise = 1,
+    .seed = 1,
+    .overwrite = 0};
+
+/// Writes a black-hole case folder, and returns a report for people to read.
+std::string simulate_mbhb_case(const knell_mbhb_simulation_options& options,
+                               knell_observatory observatory, knell_tdi_layout layout,
+                               const std::string& folder);
+
+}  // namespace knell::io
