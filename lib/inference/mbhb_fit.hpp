@@ -39,7 +39,7 @@ class MbhbFit {
 
   struct Diagnostics {
     double search_snr;
-    std::uint64_t node_count;  ///< The bin count, if no signal stood out.
+    std::uint64_t node_count;
     double fast_likelihood_error;
   };
   [[nodiscard]] Diagnostics diagnostics() const;

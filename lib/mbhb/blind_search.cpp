@@ -20,22 +20,26 @@ constexpr double kLeastGain = 2;
 /// Laplace's estimate can be far off on a curved ridge, so modes this much lighter still count.
 constexpr double kLogMassRange = 25;
 
-/// Noise alone seldom gives a template more than this.
-constexpr double kNoiseSnrSquared = 45;
+/// Above this SNR, the rest of the prior holds under e^-40 of the posterior.
+constexpr double kClearSnr = 12;
 
-/// The longitude opposite the middle of the widest gap between the points' longitudes.
-double middle_longitude(Span<const Point> points) {
+/// Noise gives so many templates this much that none needs a component of its own.
+constexpr double kNoiseSnrSquared = 30;
+
+/// The longitude opposite the middle of the widest gap between the modes.
+double middle_longitude(const Chart& chart, Span<const sampler::Mode> modes) {
   double widest = 0;
   double middle = math::kPi;
-  for (const Point& from : points) {
+  for (const sampler::Mode& mode : modes) {
+    const double from = chart.longitude_of(mode.mean());
     double gap = math::kTwoPi;
-    for (const Point& to : points) {
-      const double ahead = math::nearest_turn(to[kLongitude] - from[kLongitude], math::kPi);
+    for (const sampler::Mode& other : modes) {
+      const double ahead = math::nearest_turn(chart.longitude_of(other.mean()) - from, math::kPi);
       if (ahead > 1e-9) gap = std::min(gap, ahead);
     }
     if (gap > widest) {
       widest = gap;
-      middle = math::nearest_turn(from[kLongitude] + gap / 2 + math::kPi, math::kPi);
+      middle = math::nearest_turn(from + gap / 2 + math::kPi, math::kPi);
     }
   }
   return middle;
@@ -168,7 +172,13 @@ BlindSearch::Findings BlindSearch::run(Span<const Prior> priors, FastLikelihood&
               fast, executor);
     if (round.gain < kLeastGain) break;
   }
-  if (findings.modes.empty()) return findings;
+  findings.is_clear = findings.snr >= kClearSnr && !findings.modes.empty();
+  if (!findings.is_clear) {
+    // The chart must then serve the whole prior, for which no one frequency is a clock.
+    findings.anchor.frequency_hz = 0;
+    if (!findings.modes.empty()) climb_all(round, findings.modes.size(), priors, fast, executor);
+    return findings;
+  }
   const Chart chart(priors, likelihood_.observatory(), findings.anchor);
   const AmplitudePrior amplitude_prior(priors, findings.snr);
   const LocalOptimiser optimiser(fast.view(), fast.nodes(), chart, amplitude_prior);
@@ -176,7 +186,7 @@ BlindSearch::Findings BlindSearch::run(Span<const Prior> priors, FastLikelihood&
       ridge_survey_.run(optimiser, findings.best, findings.modes[0], random, executor);
 
   findings.anchor.ridge = Ridge(on_ridge);
-  findings.anchor.middle_longitude = middle_longitude(starts_.first(findings.modes.size()));
+  findings.anchor.middle_longitude = middle_longitude(chart, findings.modes);
   climb_all(round, findings.modes.size(), priors, fast, executor);
   for (sampler::Mode& mode : modes_.first(findings.modes.size())) widen_along_ridge(on_ridge, mode);
   return findings;

@@ -21,6 +21,7 @@ class BlindSearch {
     /// In collapsed coordinates, the heaviest first. None if the data hold nothing but noise.
     Span<const sampler::Mode> modes;
     Point best{};
+    bool is_clear = false;  ///< Whether the modes hold all the posterior's mass.
   };
 
   BlindSearch(Arena& arena, const Likelihood& likelihood, Span<const Prior> priors,

@@ -2,12 +2,13 @@
 
 #include <cmath>
 
+#include "lib/mbhb/frames.hpp"
+
 namespace knell::mbhb {
 namespace {
 
 // The first five coordinates have the indices of their parameters.
 static_assert(kShapeParameters[kCoalescenceTime] == kCoalescenceTime);
-constexpr size_t kLongitudeCoordinate = 6;
 
 /// q to delta, and also delta to q.
 double flip_ratio(double x) { return (1 - x) / (1 + x); }
@@ -20,7 +21,8 @@ double symmetric_spin_weight(double mass_ratio) {
 }  // namespace
 
 Chart::Chart(Span<const Prior> priors, const Observatory& observatory, const Anchor& anchor)
-    : anchor_(anchor),
+    : observatory_(observatory),
+      anchor_(anchor),
       place_(observatory.constellation.centre(observatory.reference_time_s + anchor.arrival_s)) {
   for (size_t k = 0; k < kShapeCount; ++k) {
     priors_[k] = priors[kShapeParameters[k]];
@@ -41,6 +43,9 @@ Chart::Chart(Span<const Prior> priors, const Observatory& observatory, const Anc
     anchor_.middle_longitude = (longitude.minimum + longitude.maximum) / 2;
   } else {
     centres_[kLongitudeCoordinate] = anchor_.middle_longitude;
+    const Prior::Kind kind = priors_[kLongitudeCoordinate].kind;
+    is_isotropic_ = priors_[kLatitudeCoordinate] == Prior::cosine() &&
+                    (kind == Prior::Kind::kUniform || kind == Prior::Kind::kPeriodic);
   }
 }
 
@@ -53,11 +58,33 @@ double Chart::sky_delay_s(Span<const double> point) const {
   return detector::dot(detector::SkyBasis(point[kLatitude], point[kLongitude]).k, place_);
 }
 
+std::array<double, 2> Chart::to_own_sky(Span<const double> point) const {
+  Point seen{};
+  copy(point, seen);
+  if (is_isotropic_) {
+    seen[kCoalescenceTime] = anchor_.arrival_s - sky_delay_s(point);
+    seen = to_detector_frame(observatory_, seen);
+  }
+  return {seen[kLatitude], math::nearest_turn(seen[kLongitude], anchor_.middle_longitude)};
+}
+
+std::array<double, 2> Chart::to_ecliptic(double latitude, double longitude) const {
+  Point seen{};
+  seen[kCoalescenceTime] = anchor_.arrival_s;
+  seen[kLatitude] = latitude;
+  seen[kLongitude] = longitude;
+  if (is_isotropic_) seen = to_barycentre_frame(observatory_, seen);
+  const Prior& prior = priors_[kLongitudeCoordinate];
+  return {seen[kLatitude],
+          math::nearest_turn(seen[kLongitude], (prior.minimum + prior.maximum) / 2)};
+}
+
 Chart::Offsets Chart::time_offsets(Rows<const double> points) const {
   Offsets offsets{};
   if (is_fixed(kCoalescenceTime)) return offsets;
-  if (anchor_.frequency_hz > 0)
+  if (anchor_.frequency_hz > 0) {
     times_to_coalescence(points, anchor_.frequency_hz, absl::MakeSpan(offsets));
+  }
   for (size_t i = 0; i < points.count(); ++i) offsets[i] += sky_delay_s(points[i]);
   return offsets;
 }
@@ -66,14 +93,14 @@ void Chart::to_coordinates(Rows<const double> points, Rows<double> coordinates) 
   const Offsets offsets = time_offsets(points);
   for (size_t i = 0; i < points.count(); ++i) {
     const Span<const double> point = points[i];
-    std::array<double, kShapeCount> raw = {
-        math::log(point[kChirpMass]),
-        flip_ratio(point[kMassRatio]),
-        point[kChi1],
-        point[kChi2],
-        point[kCoalescenceTime] + offsets[i],
-        point[kLatitude],
-        math::nearest_turn(point[kLongitude], anchor_.middle_longitude)};
+    const auto [latitude, longitude] = to_own_sky(point);
+    Values raw = {math::log(point[kChirpMass]),
+                  flip_ratio(point[kMassRatio]),
+                  point[kChi1],
+                  point[kChi2],
+                  point[kCoalescenceTime] + offsets[i],
+                  latitude,
+                  longitude};
     if (mixes_spins()) {
       const double chi_s = (point[kChi1] + point[kChi2]) / 2;
       raw[kChi2] = (point[kChi1] - point[kChi2]) / 2;
@@ -91,7 +118,6 @@ void Chart::to_coordinates(Rows<const double> points, Rows<double> coordinates) 
 }
 
 void Chart::to_points(Rows<const double> coordinates, Rows<double> points) const {
-  const Prior& longitude = priors_[kLongitudeCoordinate];
   for (size_t i = 0; i < points.count(); ++i) {
     std::array<double, kShapeCount> raw{};
     copy(coordinates[i].first(kShapeCount), raw);
@@ -101,8 +127,10 @@ void Chart::to_points(Rows<const double> coordinates, Rows<double> points) const
     for (size_t k = 0; k < kShapeCount; ++k) point[kShapeParameters[k]] = raw[k];
     point[kChirpMass] = math::exp(raw[kChirpMass]);
     point[kMassRatio] = flip_ratio(raw[kMassRatio]);
-    point[kLongitude] =
-        math::nearest_turn(raw[kLongitudeCoordinate], (longitude.minimum + longitude.maximum) / 2);
+    const auto [latitude, longitude] =
+        to_ecliptic(raw[kLatitudeCoordinate], raw[kLongitudeCoordinate]);
+    point[kLatitude] = latitude;
+    point[kLongitude] = longitude;
     if (mixes_spins()) {
       const double chi_s =
           (raw[kChi1] - raw[kMassRatio] * raw[kChi2]) / symmetric_spin_weight(point[kMassRatio]);
@@ -125,14 +153,29 @@ double Chart::log_jacobian(Span<const double> point) const {
   return math::log(jacobian);
 }
 
+double Chart::longitude_of(Span<const double> coordinates) const {
+  return centres_[kLongitudeCoordinate] +
+         spreads_[kLongitudeCoordinate] * coordinates[kLongitudeCoordinate];
+}
+
+Chart::Values Chart::own_values(Span<const double> coordinates, Span<const double> point) const {
+  Values values{};
+  for (size_t k = 0; k < kShapeCount; ++k) values[k] = point[kShapeParameters[k]];
+  if (is_isotropic_) {
+    values[kLatitudeCoordinate] = spreads_[kLatitudeCoordinate] * coordinates[kLatitudeCoordinate] +
+                                  centres_[kLatitudeCoordinate];
+  }
+  return values;
+}
+
 double Chart::log_prior(Span<const double> coordinates, Span<const double> point) const {
-  const double longitude = centres_[kLongitudeCoordinate] +
-                           spreads_[kLongitudeCoordinate] * coordinates[kLongitudeCoordinate];
-  if (std::abs(longitude - anchor_.middle_longitude) > math::kPi) return -math::kInfinity;
+  if (std::abs(longitude_of(coordinates) - anchor_.middle_longitude) > math::kPi)
+    return -math::kInfinity;
+  const Values values = own_values(coordinates, point);
   double total = 0;
   for (size_t k = 0; k < kShapeCount; ++k) {
     total += is_fixed(k) ? -math::square(coordinates[k]) / 2 - math::kLogSqrtTwoPi
-                         : priors_[k].log_density(point[kShapeParameters[k]]);
+                         : priors_[k].log_density(values[k]);
     if (total == -math::kInfinity) return total;
   }
   return total + log_jacobian(point);

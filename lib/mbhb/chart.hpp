@@ -10,6 +10,8 @@ namespace knell::mbhb {
 inline constexpr std::array kShapeParameters = {kChirpMass,       kMassRatio, kChi1,     kChi2,
                                                 kCoalescenceTime, kLatitude,  kLongitude};
 inline constexpr size_t kShapeCount = kShapeParameters.size();
+inline constexpr size_t kLatitudeCoordinate = 5;
+inline constexpr size_t kLongitudeCoordinate = 6;
 
 /// With the amplitudes integrated out, a point has the chart's coordinates and then two scale
 /// coordinates (see AmplitudePrior).
@@ -17,6 +19,7 @@ inline constexpr size_t kCollapsedCount = kShapeCount + 2;
 
 /// Coordinates in which a mode is nearly Gaussian: ln(chirp mass), delta = (m1 - m2) / M, chi_PN,
 /// (chi1 - chi2) / 2, the time at which a loud frequency reaches the constellation, and the sky.
+/// With an isotropic prior that is the detector's sky, where the modes and the plane lie squarely.
 /// Each is shifted and scaled to be near N(0, 1) under the prior, and then measured from the Ridge.
 /// A fixed parameter's coordinate is a standard normal that nothing depends on.
 class Chart {
@@ -39,8 +42,10 @@ class Chart {
   /// ln of the prior's density in the coordinates.
   [[nodiscard]] double log_prior(Span<const double> coordinates, Span<const double> point) const;
 
-  /// ln of the volume of parameters in a unit volume of coordinates.
-  [[nodiscard]] double log_jacobian(Span<const double> point) const;
+  /// The values that `prior` is about: the parameters, with the sky in the chart's own frame.
+  using Values = std::array<double, kShapeCount>;
+  [[nodiscard]] Values own_values(Span<const double> coordinates, Span<const double> point) const;
+  [[nodiscard]] double longitude_of(Span<const double> coordinates) const;
 
   [[nodiscard]] const Prior& prior(size_t coordinate) const { return priors_[coordinate]; }
   [[nodiscard]] bool is_fixed(size_t coordinate) const {
@@ -55,11 +60,18 @@ class Chart {
   using Offsets = std::array<double, kBundleSize>;
   /// The time coordinate less the coalescence time, in s.
   [[nodiscard]] Offsets time_offsets(Rows<const double> points) const;
+  /// ln of the volume of own values in a unit volume of coordinates.
+  [[nodiscard]] double log_jacobian(Span<const double> point) const;
+  /// Both return latitude and longitude.
+  [[nodiscard]] std::array<double, 2> to_own_sky(Span<const double> point) const;
+  [[nodiscard]] std::array<double, 2> to_ecliptic(double latitude, double longitude) const;
   [[nodiscard]] bool mixes_spins() const { return !is_fixed(kChi1) && !is_fixed(kChi2); }
 
   std::array<Prior, kShapeCount> priors_;
   std::array<double, kShapeCount> centres_{};
   std::array<double, kShapeCount> spreads_{};
+  Observatory observatory_;
+  bool is_isotropic_ = false;
   Anchor anchor_;
   detector::Vector3 place_;  ///< Of the constellation, at the anchor's time.
 };

@@ -33,6 +33,12 @@ double largest_difference(const Values& a, const Values& b, size_t count) {
   return largest;
 }
 
+double largest_difference(const View& view, Span<const Bin> a, Span<const Bin> b,
+                          Rows<const double> anchors) {
+  return largest_difference(values_on(view, a, anchors), values_on(view, b, anchors),
+                            anchors.count());
+}
+
 }  // namespace
 
 FastLikelihood::FastLikelihood(Arena& arena, const Likelihood& full)
@@ -69,9 +75,12 @@ void FastLikelihood::set_reference(Span<const double> reference) {
   copy(reference, fresh.reference);
   fresh.ignores_time_limits = windowed_.empty() ? 0 : 1;
   state_[0] = fresh;
+}
+
+void FastLikelihood::weigh_bins() {
   copy(full_.bins(), bins_);
-  trace_wave(view(), fresh.reference, bins_, waves_);
-  if (!windowed_.empty()) apply_window();
+  trace_wave(view(), state_[0].reference, bins_, waves_);
+  if (uses_window()) apply_window();
 }
 
 // Near the reference, the window multiplies each bin by the same factor as it does the reference's.
@@ -120,7 +129,7 @@ size_t FastLikelihood::end_of_signal(Rows<const double> anchors) const {
   return std::partition_point(bins_.begin(), bins_.end(), is_inside) - bins_.begin();
 }
 
-void FastLikelihood::cover(Stretch range, double frequency_ratio, Rows<const double> anchors) {
+void FastLikelihood::cover(Stretch range, double frequency_ratio, const Test& test) {
   // A shift of the arrival time turns the phase evenly with frequency, which limits a stretch's
   // width. The antenna pattern turns with time, which limits its length.
   const double widest_hz = (frequency_ratio - 1) * 0.01;
@@ -133,12 +142,12 @@ void FastLikelihood::cover(Stretch range, double frequency_ratio, Rows<const dou
     const double end_s = std::max(waves_[first].time_s, full_.view().earliest_s) + longest_s;
     size_t end = std::min(first + 2 * kNodesPerStretch, range.end);
     while (end < range.end && bins_[end].frequency_hz < end_hz && waves_[end].time_s < end_s) ++end;
-    add_stretch({first, end}, anchors);
+    add_stretch({first, end}, test);
     first = end;
   }
 }
 
-void FastLikelihood::add_stretch(Stretch stretch, Rows<const double> anchors) {
+void FastLikelihood::add_stretch(Stretch stretch, const Test& test) {
   const size_t count = stretch.end - stretch.first;
   if (count <= kNodesPerStretch + 2) return add_bins(stretch);
   const Span<const Bin> bins = bins_.subspan(stretch.first, count);
@@ -150,16 +159,14 @@ void FastLikelihood::add_stretch(Stretch stretch, Rows<const double> anchors) {
   if (make_nodes(view(), state_[0].reference, bins, waves_.subspan(stretch.first, count), nodes)) {
     // With half of the room gone, the rest goes to covering the band at all.
     const bool is_crowded = node_count > kMaxNodes / 2;
-    if (is_crowded ||
-        largest_difference(values_on(view(), nodes, anchors), values_on(view(), bins, anchors),
-                           anchors.count()) < kStretchTolerance) {
+    if (is_crowded || largest_difference(view(), nodes, bins, test.anchors) < test.tolerance) {
       node_count += kNodesPerStretch;
       return;
     }
   }
   const size_t middle = stretch.first + count / 2;
-  add_stretch({stretch.first, middle}, anchors);
-  add_stretch({middle, stretch.end}, anchors);
+  add_stretch({stretch.first, middle}, test);
+  add_stretch({middle, stretch.end}, test);
 }
 
 void FastLikelihood::add_bins(Stretch stretch) {
@@ -171,28 +178,43 @@ void FastLikelihood::add_bins(Stretch stretch) {
 
 void FastLikelihood::sketch(Span<const double> reference) {
   set_reference(reference);
+  weigh_bins();
   const Rows<const double> none(nullptr, 0, kParameterCount);
-  cover({start_of_signal().end, end_of_signal(none)}, kSketchRatio, none);
+  cover({start_of_signal().end, end_of_signal(none)}, kSketchRatio, {none, math::kInfinity});
   state_[0].ignores_time_limits = is_heterodyned() ? 1 : 0;
 }
 
 void FastLikelihood::heterodyne(Span<const double> reference, Rows<const double> anchors) {
   set_reference(reference);
+  weigh_bins();
+  place_nodes(anchors, 1);
+}
+
+void FastLikelihood::cover_prior(Span<const double> reference) {
+  set_reference(reference);
+  use_all_bins();
+  state_[0].covers_prior = 1;
+}
+
+void FastLikelihood::place_nodes(Rows<const double> anchors, double inverse_temperature) {
+  const Test test = {anchors, kStretchTolerance / inverse_temperature};
   const Stretch start = start_of_signal();
-  cover({0, start.first}, kFirstRatio, anchors);
+  state_[0].node_count = 0;
+  cover({0, start.first}, kFirstRatio, test);
   add_bins(start);
-  cover({start.end, end_of_signal(anchors)}, kFirstRatio, anchors);
-  if (!is_heterodyned()) return use_all_bins();
+  cover({start.end, state_[0].covers_prior != 0 ? bins_.size() : end_of_signal(anchors)},
+        kFirstRatio, test);
+  if (!is_heterodyned()) use_all_bins();
   state_[0].error = measure_error(anchors);
-  // Should the nodes run out, a spectrum's own bins are slow but exact.
-  if (windowed_.empty() && state_[0].error > 2 * kTolerance) use_all_bins();
+  // Should the nodes run out, the bins themselves are slow but exact.
+  if (!uses_window() && inverse_temperature * state_[0].error > 3 * kTolerance) {
+    use_all_bins();
+    state_[0].error = 0;
+  }
 }
 
 double FastLikelihood::measure_error(Rows<const double> anchors) {
-  if (windowed_.empty()) {
-    return largest_difference(values_on(view(), nodes(), anchors),
-                              values_on(view(), full_.bins(), anchors), anchors.count());
-  }
+  if (!uses_window()) return largest_difference(view(), nodes(), full_.bins(), anchors);
   anchors = anchors.slice(0, kWindowedAnchors);
   Values exact{};
   for (size_t i = 0; i < anchors.count(); ++i)
@@ -200,21 +222,14 @@ double FastLikelihood::measure_error(Rows<const double> anchors) {
   return largest_difference(values_on(view(), nodes(), anchors), exact, anchors.count());
 }
 
-void FastLikelihood::refine(Rows<const double> anchors) {
-  if (!is_heterodyned()) return;
-  const Point reference = state_[0].reference;
+void FastLikelihood::refine(Rows<const double> anchors, double inverse_temperature) {
+  if (!is_heterodyned() && state_[0].covers_prior == 0) return;
+  weigh_bins();
   // More nodes cannot mend the window's share of the error, so only the rest decides.
-  Span<const Bin> bins = full_.bins();
-  if (!windowed_.empty()) {
-    const State kept = state_[0];
-    set_reference(reference);
-    state_[0] = kept;
-    bins = bins_;
-  }
-  const double error = largest_difference(values_on(view(), nodes(), anchors),
-                                          values_on(view(), bins, anchors), anchors.count());
-  if (error > kTolerance) return heterodyne(reference, anchors);
-  state_[0].error = windowed_.empty() ? error : std::max(error, state_[0].error);
+  const double error =
+      is_heterodyned() ? largest_difference(view(), nodes(), bins_, anchors) : math::kInfinity;
+  if (inverse_temperature * error > kTolerance) return place_nodes(anchors, inverse_temperature);
+  state_[0].error = uses_window() ? std::max(error, state_[0].error) : error;
 }
 
 void FastLikelihood::visit_state(StateVisitor visit) {

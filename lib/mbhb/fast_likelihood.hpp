@@ -39,9 +39,12 @@ class FastLikelihood {
   void sketch(Span<const double> reference);
   /// Nodes that agree with the full likelihood at the anchors.
   void heterodyne(Span<const double> reference, Rows<const double> anchors);
-  /// Checks at new anchors, and heterodynes again if it must.
-  void refine(Rows<const double> anchors);
-  void use_all_bins() { state_[0] = {}; }
+  /// Starts on all the bins, for anchors that may be anywhere in the prior. `refine` will
+  /// heterodyne them about `reference`, and a window stays the sharp limits of the full
+  /// likelihood's view.
+  void cover_prior(Span<const double> reference);
+  /// Checks beta ln L at new anchors, and heterodynes again if it must.
+  void refine(Rows<const double> anchors, double inverse_temperature);
 
   [[nodiscard]] Span<const Bin> nodes() const {
     return is_heterodyned() ? nodes_.first(state_[0].node_count) : full_.bins();
@@ -58,18 +61,30 @@ class FastLikelihood {
     Point reference{};
     std::uint64_t node_count = 0;
     std::uint64_t ignores_time_limits = 0;
+    std::uint64_t covers_prior = 0;
     double error = 0;
   };
   struct Stretch {
     size_t first, end;
   };
+  /// What a stretch's nodes must pass.
+  struct Test {
+    Rows<const double> anchors;
+    double tolerance;
+  };
 
+  [[nodiscard]] bool uses_window() const {
+    return !windowed_.empty() && state_[0].covers_prior == 0;
+  }
   void set_reference(Span<const double> reference);
+  void weigh_bins();
+  void place_nodes(Rows<const double> anchors, double inverse_temperature);
+  void use_all_bins() { state_[0].node_count = state_[0].ignores_time_limits = 0; }
   void apply_window();
   [[nodiscard]] Stretch start_of_signal() const;
   [[nodiscard]] size_t end_of_signal(Rows<const double> anchors) const;
-  void cover(Stretch range, double frequency_ratio, Rows<const double> anchors);
-  void add_stretch(Stretch stretch, Rows<const double> anchors);
+  void cover(Stretch range, double frequency_ratio, const Test& test);
+  void add_stretch(Stretch stretch, const Test& test);
   void add_bins(Stretch stretch);
   [[nodiscard]] double measure_error(Rows<const double> anchors);
 

@@ -23,7 +23,6 @@ constexpr double kSmallestGain = 2e-3;
 constexpr double kDifferenceStep = 1e-7;
 constexpr double kLongestStep = 0.5;
 constexpr double kWallSigmas = 3;
-constexpr size_t kLongitudeCoordinate = kShapeCount - 1;
 
 /// Each lane tries another damping, this factor apart.
 constexpr double kDampingStep = 6;
@@ -105,6 +104,7 @@ LocalOptimiser::LocalOptimiser(const View& view, Span<const Bin> nodes, const Ch
 
 LocalOptimiser::Residuals LocalOptimiser::prior_residuals(Span<const double> coordinates,
                                                           Span<const double> point) const {
+  const Chart::Values values = chart_.own_values(coordinates, point);
   Residuals residuals{};
   for (size_t k = 0; k < Ridge::kLoose.size(); ++k) {
     residuals[kShapeCount + k] =
@@ -114,7 +114,7 @@ LocalOptimiser::Residuals LocalOptimiser::prior_residuals(Span<const double> coo
     if (chart_.is_fixed(k)) {
       residuals[k] = coordinates[k];
     } else if (k != kLongitudeCoordinate || !chart_.covers_all_longitudes()) {
-      const double value = point[kShapeParameters[k]];
+      const double value = values[k];
       const SoftWall& wall = walls_[k];
       const double inside = std::clamp(value, wall.range.minimum, wall.range.maximum);
       residuals[k] = inside;

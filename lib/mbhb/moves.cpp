@@ -17,9 +17,6 @@ constexpr std::array kUpdates = {Reach::kJump, Reach::kLocal, Reach::kLocal, Rea
 constexpr double kHotShare = 0.5;
 constexpr double kTilt = 0.75;
 
-/// Above this SNR, the rest of the prior holds under e^-40 of the posterior.
-constexpr double kClearSnr = 12;
-
 /// A particle starts at the best of this many draws from a mode, which keeps it on a curved ridge.
 constexpr int kPlacingDraws = 4;
 constexpr int kMaxPlacingDraws = 64;
@@ -63,7 +60,7 @@ sampler::Pace Moves::pace() const {
   return {
       .effective_generations = 1.2,
       .mixed_correlation = 0.5,
-      .max_generation_steps = 3,
+      .max_generation_steps = 1,
       .burn_in_steps = 24,
       .first_adaptation_step = 2,
       .adaptation_growth = 1.4,
@@ -89,18 +86,18 @@ Rows<const double> Moves::choose_anchors(Rows<const double> normal) {
 bool Moves::start_at_posterior(sampler::Particles particles, RandomKey key, Executor& executor) {
   const BlindSearch::Findings findings = search_.run(priors_, fast_, key, executor);
   signal_[0] = {findings.snr, findings.anchor};
-  if (findings.snr < kClearSnr || findings.modes.empty() ||
-      !place_particles(findings.modes, particles, key, executor)) {
-    // One frequency is no clock for a whole prior of binaries.
-    signal_[0] = {findings.snr, {.arrival_s = priors_[kCoalescenceTime].value_at(0)}};
-    fast_.use_all_bins();
-    return false;
-  }
   for (size_t m = 0; m < findings.modes.size(); ++m) {
     mixture_.plant(m, findings.modes[m].mean(), findings.modes[m].factor());
   }
-  fast_.heterodyne(findings.best, choose_anchors(particles.points));
-  return place_particles(findings.modes, particles, key, executor);
+  if (findings.is_clear && place_particles(findings.modes, particles, key, executor)) {
+    fast_.heterodyne(findings.best, choose_anchors(particles.points));
+    if (place_particles(findings.modes, particles, key, executor)) return true;
+  }
+  Point light{};
+  for (size_t d = 0; d < kParameterCount; ++d)
+    light[d] = priors_[d].value_at(d == kChirpMass ? -1.5 : 0);
+  fast_.cover_prior(light);
+  return false;
 }
 
 // A particle whose mode lies outside the prior tries others, and at last copies one that was
@@ -144,7 +141,7 @@ bool Moves::place_particles(Span<const sampler::Mode> modes, sampler::Particles 
 
 void Moves::adapt(const sampler::TrainingSet& set, double inverse_temperature, RandomKey key,
                   Executor& executor) {
-  fast_.refine(choose_anchors(set.points()));
+  fast_.refine(choose_anchors(set.points()), inverse_temperature);
   const CollapsedModel collapsed = model();
   const Rows<double> coordinates = coordinates_.slice(0, set.points().count());
   for_each_chunk(executor, coordinates.count(), kBundleSize,

@@ -9,8 +9,8 @@ namespace knell::mbhb {
 /// The black-hole model's own moves. The four linear parameters are integrated out, and the rest
 /// move by a Gaussian mixture that starts from the blind search's modes.
 ///
-/// Where a signal stands out, the particles start at those modes and the fast likelihood serves.
-/// Otherwise they anneal from the prior, on all the bins.
+/// Where a signal stands out, the particles start at those modes. Otherwise they anneal from the
+/// prior, and the fast likelihood needs many more nodes.
 class Moves final : public sampler::ModelMoves {
  public:
   Moves(Arena& arena, const Likelihood& likelihood, Span<const Prior> priors,
