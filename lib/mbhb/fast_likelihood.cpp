@@ -202,8 +202,7 @@ void FastLikelihood::place_nodes(Rows<const double> anchors, double inverse_temp
   state_[0].node_count = 0;
   cover({0, start.first}, kFirstRatio, test);
   add_bins(start);
-  cover({start.end, state_[0].covers_prior != 0 ? bins_.size() : end_of_signal(anchors)},
-        kFirstRatio, test);
+  cover({start.end, covers_prior() ? bins_.size() : end_of_signal(anchors)}, kFirstRatio, test);
   if (!is_heterodyned()) use_all_bins();
   state_[0].error = measure_error(anchors);
   // Should the nodes run out, the bins themselves are slow but exact.
@@ -223,7 +222,7 @@ double FastLikelihood::measure_error(Rows<const double> anchors) {
 }
 
 void FastLikelihood::refine(Rows<const double> anchors, double inverse_temperature) {
-  if (!is_heterodyned() && state_[0].covers_prior == 0) return;
+  if (!is_heterodyned() && !covers_prior()) return;
   weigh_bins();
   // More nodes cannot mend the window's share of the error, so only the rest decides.
   const double error =

@@ -52,6 +52,7 @@ class FastLikelihood {
   [[nodiscard]] View view() const {
     return state_[0].ignores_time_limits != 0 ? full_.view().at_all_times() : full_.view();
   }
+  [[nodiscard]] bool covers_prior() const { return state_[0].covers_prior != 0; }
   [[nodiscard]] bool is_heterodyned() const { return state_[0].node_count > 0; }
 
   void visit_state(StateVisitor visit);
@@ -73,9 +74,7 @@ class FastLikelihood {
     double tolerance;
   };
 
-  [[nodiscard]] bool uses_window() const {
-    return !windowed_.empty() && state_[0].covers_prior == 0;
-  }
+  [[nodiscard]] bool uses_window() const { return !windowed_.empty() && !covers_prior(); }
   void set_reference(Span<const double> reference);
   void weigh_bins();
   void place_nodes(Rows<const double> anchors, double inverse_temperature);

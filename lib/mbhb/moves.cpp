@@ -8,14 +8,16 @@ namespace {
 using sampler::Reach;
 using sampler::Streams;
 
-constexpr size_t kFittedComponents = 24;
+constexpr size_t kFittedComponents = 32;
 constexpr double kPriorWeight = 0.01;
-constexpr std::array kUpdates = {Reach::kJump, Reach::kLocal, Reach::kLocal, Reach::kJump};
+constexpr std::array kUpdates = {Reach::kJump, Reach::kJump, Reach::kLocal, Reach::kJump};
 
-/// Chains reach only as far as their proposals do. So this share of the weight that the mixture is
-/// fitted to goes to a hotter distribution, prior L^(kTilt beta).
-constexpr double kHotShare = 0.5;
-constexpr double kTilt = 0.75;
+/// Half of the weight that the mixture is fitted to goes to prior L^(tilt beta). For a clear signal
+/// that is hotter, since chains reach only as far as their proposals do. Otherwise it is colder,
+/// since chains stick in narrow features of the noise that their proposals miss.
+constexpr double kTiltedShare = 0.5;
+constexpr double kHotTilt = 0.75;
+constexpr double kColdTilt = 1.3;
 
 /// A particle starts at the best of this many draws from a mode, which keeps it on a curved ridge.
 constexpr int kPlacingDraws = 4;
@@ -153,7 +155,8 @@ void Moves::adapt(const sampler::TrainingSet& set, double inverse_temperature, R
                                       coordinates.slice(first, count));
                  });
   Random random(key, Purpose::kModelAdaptation, coordinates.count());
-  set.blend_weights((kTilt - 1) * inverse_temperature, kHotShare, weights_);
+  const double tilt = fast_.covers_prior() ? kColdTilt : kHotTilt;
+  set.blend_weights((tilt - 1) * inverse_temperature, kTiltedShare, weights_);
   mixture_.fit(coordinates, weights_.first(coordinates.count()), random);
 }
 
