@@ -72,7 +72,7 @@ MbhbFit::MbhbFit(const sampler::Sampler& sampler, const Parts& parts)
       moves_(parts.moves.data()) {}
 
 sampler::Settings MbhbFit::default_settings() {
-  return {.particles = 2048,
+  return {.particles = 1024,
           .effective_draws = 4096,
           .max_likelihood_calls = 10'000'000,
           .use_flow = false};
