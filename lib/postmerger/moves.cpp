@@ -1,5 +1,7 @@
 #include "lib/postmerger/moves.hpp"
 
+#include <utility>
+
 #include "lib/postmerger/label_swaps.hpp"
 #include "lib/postmerger/scouts.hpp"
 
@@ -62,7 +64,7 @@ Moves::Moves(Arena& arena, const NetworkWeights& weights, size_t oscillator_coun
              oscillator_count * kJointComponentsPerOscillator,
              kSurveyAdaptations.size() * Survey::kMaxModes, settings.training_points()),
       survey_(arena, weights, oscillator_count, settings.particles, worker_count),
-      posterior_adaptations_(arena.take<std::uint64_t>(1)) {
+      counts_(arena.take<Counts>(1)) {
   oscillators_ = arena.take_each(oscillator_count, [&] {
     return Proposal(arena, kCollapsedCount, kOscillatorComponents, 0,
                     settings.training_points() + kScoutCount);
@@ -115,13 +117,14 @@ void Moves::adapt(const sampler::TrainingSet& set, double inverse_temperature, R
 }
 
 void Moves::plant_modes(Rows<const double> points, RandomKey key, Executor& executor) {
-  const auto* due =
-      std::find(kSurveyAdaptations.begin(), kSurveyAdaptations.end(), posterior_adaptations_[0]++);
+  const auto* due = std::find(kSurveyAdaptations.begin(), kSurveyAdaptations.end(),
+                              counts_[0].posterior_adaptations++);
   if (due == kSurveyAdaptations.end()) return;
   size_t slot = (due - kSurveyAdaptations.begin()) * Survey::kMaxModes;
   for (const sampler::Mode& mode : survey_.run(model_, points, key, executor)) {
     joint_.mixture.plant(slot++, mode.mean(), mode.factor());
   }
+  counts_[0].unreported_calls += survey_.likelihood_calls();
 }
 
 void Moves::fit_oscillator(size_t oscillator, Rows<const double> points, Random& random) {
@@ -155,14 +158,16 @@ std::uint64_t Moves::move(sampler::Particles particles, double inverse_temperatu
     walker.store({points, particles.log_likelihoods.subspan(first)});
   };
   for_each_chunk(executor, particles.points.count(), math::lane_count(), move_group);
-  return particles.points.count() * (1 + kSweeps.size() * oscillators + kJointMoves.size());
+  const size_t calls_per_particle = 1 + kSweeps.size() * oscillators + kJointMoves.size();
+  return particles.points.count() * calls_per_particle +
+         std::exchange(counts_[0].unreported_calls, 0);
 }
 
 void Moves::visit_state(StateVisitor visit) {
   constexpr std::array<const char*, kMaxOscillators> kNames = {
       "postmerger.mixture_1", "postmerger.mixture_2", "postmerger.mixture_3",
       "postmerger.mixture_4"};
-  visit("postmerger.posterior_adaptations", bytes_of(posterior_adaptations_));
+  visit("postmerger.counts", bytes_of(counts_));
   visit("postmerger.joint_mixture", bytes_of(joint_.mixture.parameters()));
   for (size_t j = 0; j < oscillators_.size(); ++j) {
     visit(kNames[j], bytes_of(oscillators_[j].mixture.parameters()));

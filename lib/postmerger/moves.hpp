@@ -41,6 +41,11 @@ class Moves final : public sampler::ModelMoves {
     Span<double> weights;
   };
 
+  struct Counts {
+    std::uint64_t posterior_adaptations;
+    std::uint64_t unreported_calls;  ///< A survey's, until the next move reports them.
+  };
+
   void plant_modes(Rows<const double> points, RandomKey key, Executor& executor);
   void fit_oscillator(size_t oscillator, Rows<const double> points, Random& random);
 
@@ -49,7 +54,7 @@ class Moves final : public sampler::ModelMoves {
   Span<Proposal> oscillators_;
   Span<Walker> walkers_;
   Survey survey_;
-  Span<std::uint64_t> posterior_adaptations_;
+  Span<Counts> counts_;
 };
 
 }  // namespace knell::postmerger

@@ -215,3 +215,9 @@ def test_bad_arguments_are_refused_before_any_sampling(event, arguments, words):
     message = refusal("fit", "case.toml", *arguments.split(), cwd=event)
     assert words in message
     assert "annealing" not in message
+
+
+def test_the_surveys_calls_are_counted(event):
+    edit(event / "case.toml", '["peak"]', '["peak", "high"]')
+    # For each of the 128 particles: a prior draw, 24 calls in surveys, and 9 in every step.
+    assert (fit(event)["num_likelihood_evaluations"] - 128 * 25) % (128 * 9) == 0
