@@ -2,6 +2,9 @@
 
 #include <absl/strings/str_format.h>
 
+#include <nlohmann/json.hpp>
+
+#include "capi/io/postmerger_checks.hpp"
 #include "capi/io/postmerger_model.hpp"
 #include "lib/postmerger/oscillator.hpp"
 #include "lib/postmerger/relations.hpp"
@@ -57,9 +60,9 @@ void refuse_priors_of_absent_oscillators(const CaseTable& prior, Span<const int6
   }
 }
 
-std::vector<Parameter> read_parameters(const CaseTable& top, const knell_binary& binary) {
+std::vector<Parameter> read_parameters(const CaseTable& top, const CaseTable& prior,
+                                       const knell_binary& binary) {
   const CaseTable source = top.table("source");
-  const CaseTable prior = top.table("prior");
   const auto names =
       source.texts("oscillators", {kOscillatorNames.begin(), kOscillatorNames.end()});
   const auto oscillators =
@@ -75,6 +78,16 @@ std::vector<Parameter> read_parameters(const CaseTable& top, const knell_binary&
   return parameters;
 }
 
+/// Of a case whose network has been read.
+std::vector<std::string> detector_names(const CaseTable& top) {
+  const std::shared_ptr<const Json> resolved = top.resolved();
+  std::vector<std::string> names;
+  for (const Json& detector : resolved->at("detector")) {
+    std::ranges::move(interferometers_of(detector.at("name")), std::back_inserter(names));
+  }
+  return names;
+}
+
 }  // namespace
 
 Case read_postmerger_case(const CaseTable& top) {
@@ -88,7 +101,8 @@ Case read_postmerger_case(const CaseTable& top) {
   record(prediction, source);
 
   Case analysis;
-  analysis.parameters = read_parameters(top, binary);
+  const CaseTable prior = top.table("prior");
+  analysis.parameters = read_parameters(top, prior, binary);
   analysis.derived = {{"spectral_peak"}};
   analysis.advisories = advisories_of(prediction);
   Network network = read_network(top);
@@ -98,7 +112,10 @@ Case read_postmerger_case(const CaseTable& top) {
         "the predicted f_peak, %.0f Hz, is outside the band of %g to %g Hz", prediction.f_peak_hz,
         network.options.minimum_frequency_hz, network.options.maximum_frequency_hz));
   }
-  analysis.model = within(top.where(), [&] { return make_postmerger_model(std::move(network)); });
+  const double sample_rate_hz = network.options.sample_rate_hz;
+  analysis.model = within(
+      top.where(), [&] { return make_postmerger_model(std::move(network), detector_names(top)); });
+  limit_frequencies(prior, sample_rate_hz, absl::MakeSpan(analysis.parameters));
   return analysis;
 }
 

@@ -1,5 +1,6 @@
 #include "capi/io/postmerger_model.hpp"
 
+#include "capi/io/postmerger_checks.hpp"
 #include "capi/io/text_table.hpp"
 #include "lib/postmerger/reconstruction.hpp"
 
@@ -31,11 +32,20 @@ std::vector<double> part_of(Span<const double> pairs, size_t part) {
   return values;
 }
 
+double highest_log_likelihood(const Posterior& posterior) {
+  double highest = -math::kInfinity;
+  for (size_t i = 0; i < posterior.table.count(); ++i) {
+    highest = std::max(highest, posterior.table[i][posterior.parameters.size()]);
+  }
+  return highest;
+}
+
 class PostmergerModel final : public Model {
  public:
-  explicit PostmergerModel(Network network)
+  PostmergerModel(Network network, Span<const std::string> detectors)
       : network_(std::move(network)),
-        likelihood_(get<knell_postmerger*>(knell_postmerger_create, network_.handle.get())) {}
+        likelihood_(get<knell_postmerger*>(knell_postmerger_create, network_.handle.get())),
+        coverage_(network_, detectors) {}
 
   [[nodiscard]] double log_noise_evidence() const override {
     return get<double>(knell_postmerger_get_noise_evidence, likelihood_.get());
@@ -82,6 +92,12 @@ class PostmergerModel final : public Model {
         result.median_signal.assign(waveform.begin(), waveform.end());
       }
     }
+    if (get<knell_summary>(knell_sampler_get_summary, posterior.sampler).verdict ==
+        KNELL_VERDICT_CONVERGED) {
+      result.advisories =
+          check_fit(coverage_, {-2 * log_noise_evidence(), highest_log_likelihood(posterior),
+                                result.median_signal, network_.options.sample_rate_hz});
+    }
     return result;
   }
 
@@ -115,12 +131,14 @@ class PostmergerModel final : public Model {
  private:
   Network network_;
   Owned<knell_postmerger> likelihood_;
+  Coverage coverage_;
 };
 
 }  // namespace
 
-std::unique_ptr<const Model> make_postmerger_model(Network network) {
-  return std::make_unique<PostmergerModel>(std::move(network));
+std::unique_ptr<const Model> make_postmerger_model(Network network,
+                                                   Span<const std::string> detectors) {
+  return std::make_unique<PostmergerModel>(std::move(network), detectors);
 }
 
 }  // namespace knell::io

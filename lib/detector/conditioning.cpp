@@ -9,7 +9,6 @@
 namespace knell::detector {
 namespace {
 
-constexpr double kDefaultRollOffFraction = 1.0 / 32;
 constexpr double kMaxRollOffFraction = 0.25;
 
 /// The filter's corner over the band's lowest frequency, where it then takes at most 0.3%.
@@ -107,9 +106,7 @@ Result<GpsTime> condition(const StrainSeries& series, GpsTime centre, const Band
   if (series.sample_rate_hz != band.sample_rate_hz || strain_per_hz.size() != band.bin_count()) {
     return Error::kSizeMismatch;
   }
-  const double roll_off_s = conditioning.roll_off_s == 0
-                                ? kDefaultRollOffFraction * band.duration_s()
-                                : conditioning.roll_off_s;
+  const double roll_off_s = conditioning.taper_s(band.duration_s());
   if (!(roll_off_s > 0 && roll_off_s <= kMaxRollOffFraction * band.duration_s())) {
     return Error::kInvalidArgument;
   }

@@ -30,6 +30,10 @@ struct Conditioning {
   Window window = Window::kTukey;
   /// The length of each taper, at most a quarter of the segment. 0 selects 1/32 of it.
   double roll_off_s = 0;
+
+  [[nodiscard]] double taper_s(double duration_s) const {
+    return roll_off_s == 0 ? duration_s / 32 : roll_off_s;
+  }
 };
 
 size_t conditioning_scratch_size(const Band& band);

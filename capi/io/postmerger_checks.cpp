@@ -1,0 +1,117 @@
+#include "capi/io/postmerger_checks.hpp"
+
+#include <absl/strings/str_format.h>
+
+#include <cmath>
+
+#include "lib/detector/conditioning.hpp"
+#include "lib/postmerger/oscillator.hpp"
+
+namespace knell::io {
+
+using capi::require;
+
+namespace {
+
+/// A remnant's main oscillation takes at least about this long to fade.
+constexpr double kMinUntaperedS = 0.005;
+
+/// A Gaussian with no upper bound is taken to end this many standard deviations out.
+constexpr double kGaussianReach = 5;
+
+/// The residual's power over the noise's. The model leaves about 1.05 of a simulation at SNR 50.
+constexpr double kSuspectResidual = 1.2;
+constexpr double kWrongResidual = 2;
+constexpr double kResidualSigmas = 5;
+
+/// A part of the signal with this squared SNR can move a parameter by a standard deviation.
+constexpr double kNoticeablePower = 1;
+
+double share_after(double time_s, const BestFit& fit) {
+  const Rows<const double> samples(fit.waveform.data(), fit.waveform.size() / 2, 2);
+  double total = 0;
+  double late = 0;
+  for (size_t n = 0; n < samples.count(); ++n) {
+    const double power = math::square(samples[n][0]) + math::square(samples[n][1]);
+    total += power;
+    if (static_cast<double>(n) > time_s * fit.sample_rate_hz) late += power;
+  }
+  return total > 0 ? late / total : 0;
+}
+
+void check_residual(double degrees_of_freedom, const BestFit& fit,
+                    std::vector<std::string>& advisories) {
+  const double signal_power = 2 * fit.log_likelihood_ratio;
+  const double residual_power = fit.data_power - signal_power;
+  const double excess = residual_power - degrees_of_freedom;
+  const double ratio = residual_power / degrees_of_freedom;
+  if (ratio < kSuspectResidual || excess < kResidualSigmas * std::sqrt(2 * degrees_of_freedom)) {
+    return;
+  }
+  const std::string finding = absl::StrFormat(
+      "less the best fit, the data have %.3g times the power that their noise curves predict",
+      ratio);
+  // What the model misses of a loud signal is less than what it finds.
+  require(ratio < kWrongResidual || excess < signal_power, finding,
+          ", so noise would pass for a signal; give each detector a psd_file or "
+          "asd_file that was measured with segments of this duration, or widen the priors if they "
+          "miss a loud signal");
+  advisories.push_back(finding +
+                       ": the model misses part of the signal, or the curves are too low and the "
+                       "Bayes factor too high");
+}
+
+}  // namespace
+
+Coverage::Coverage(const Network& network, Span<const std::string> detectors)
+    : degrees_of_freedom(
+          static_cast<double>(2 * network.band.bin_count * capi::length_of(detectors))) {
+  const knell_network_options& segment = network.options;
+  if (segment.window == KNELL_WINDOW_NONE) return;
+  const detector::Conditioning conditioning = {.roll_off_s = segment.roll_off_s};
+  const double taper_start_s = segment.duration_s / 2 - conditioning.taper_s(segment.duration_s);
+  for (const std::string& name : detectors) {
+    const auto response =
+        get<knell_response>(knell_detector_get_response, name.c_str(), segment.ra_rad,
+                            segment.dec_rad, segment.psi_rad, segment.geocent_time_s);
+    require(
+        std::abs(response.delay_s) + kMinUntaperedS <= taper_start_s,
+        absl::StrFormat("duration is %g s, which is untapered within %.1f ms of geocent_time, "
+                        "but the merger reaches %s at %+.1f ms; expected a longer duration",
+                        segment.duration_s, 1000 * taper_start_s, name, 1000 * response.delay_s));
+    untapered_s = std::min(untapered_s, taper_start_s - response.delay_s);
+  }
+}
+
+void limit_frequencies(const CaseTable& prior, double sample_rate_hz, Span<Parameter> parameters) {
+  const double nyquist_hz = sample_rate_hz / 2;
+  for (size_t k = postmerger::kFrequency; k < parameters.size(); k += postmerger::kFieldCount) {
+    const std::string& name = parameters[k].name;
+    knell_prior& range = parameters[k].prior;
+    const double top_hz =
+        std::isfinite(range.maximum) ? range.maximum : range.mean + kGaussianReach * range.sigma;
+    if (top_hz <= nyquist_hz) continue;
+    require(!prior.has(name), prior.where(name), " reaches ", top_hz,
+            " Hz; expected a maximum of at most the data's Nyquist frequency, ", nyquist_hz, " Hz");
+    const double needed_hz = range.kind == KNELL_PRIOR_NORMAL ? range.mean : range.minimum;
+    require(needed_hz < nyquist_hz, prior.where(), ": ", name,
+            " is expected above the data's Nyquist frequency of ", nyquist_hz,
+            " Hz; use data with a higher sample rate, or leave it out of source.oscillators");
+    range.maximum = nyquist_hz;
+  }
+}
+
+std::vector<std::string> check_fit(const Coverage& coverage, const BestFit& fit) {
+  std::vector<std::string> advisories;
+  check_residual(coverage.degrees_of_freedom, fit, advisories);
+  const double late_power = 2 * fit.log_likelihood_ratio * share_after(coverage.untapered_s, fit);
+  if (late_power > kNoticeablePower) {
+    advisories.push_back(absl::StrFormat(
+        "the signal still has an SNR of about %.1f where the segment ends, %.0f ms after the "
+        "merger, so its damping times come out too short; raise data.duration",
+        std::sqrt(late_power), 1000 * coverage.untapered_s));
+  }
+  return advisories;
+}
+
+}  // namespace knell::io

@@ -1,0 +1,42 @@
+#pragma once
+
+// Whether a post-merger case's data, noise curves and segment suit its model.
+
+#include <string>
+#include <vector>
+
+#include "capi/io/case.hpp"
+#include "capi/io/case_network.hpp"
+#include "lib/math/elementary.hpp"
+
+namespace knell::io {
+
+/// What the detectors hold, in all.
+struct Coverage {
+  /// Refuses a segment that ends too soon after the merger reaches a detector.
+  Coverage(const Network& network, Span<const std::string> detectors);
+
+  /// Real numbers in the band, which is also the mean of (n|n) for noise n.
+  double degrees_of_freedom;
+  /// The time after the merger for which no detector's data are tapered. Infinite for periodic
+  /// data.
+  double untapered_s = math::kInfinity;
+};
+
+/// Ends the presets' frequency priors at the Nyquist frequency, above which an oscillator is an
+/// alias of one below it. Refuses a prior of the [prior] table that reaches past it.
+void limit_frequencies(const CaseTable& prior, double sample_rate_hz, Span<Parameter> parameters);
+
+/// A fit at its highest likelihood.
+struct BestFit {
+  double data_power;            ///< (d|d)
+  double log_likelihood_ratio;  ///< Which is about half the squared SNR.
+  Span<const double> waveform;  ///< The median h+ and hx at each sample from the merger on.
+  double sample_rate_hz;
+};
+
+/// Warns of what the model left unexplained. Refuses data that are far above their noise curves,
+/// since the fit then takes noise for a signal.
+std::vector<std::string> check_fit(const Coverage& coverage, const BestFit& fit);
+
+}  // namespace knell::io

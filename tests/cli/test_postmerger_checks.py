@@ -1,0 +1,95 @@
+"""Cases that are well formed, but whose data do not suit the model or the noise curves."""
+
+import numpy as np
+import pytest
+from support import QUICK, edit, fit, knell, refusal
+
+PEAK = "--oscillators", "peak"
+SLOW_DATA = "--sample-rate", 8192, "--maximum-frequency", 4000
+
+
+def simulate(folder, *arguments):
+    knell("simulate", "--out", folder, "--detectors", "H1", *arguments)
+    with (folder / "case.toml").open("a") as case:
+        case.write(QUICK)
+    return folder / "case.toml"
+
+
+def advisories(folder):
+    return fit(folder)["meta_data"]["knell"]["advisories"]
+
+
+def fit_refusal(case):
+    message = refusal("fit", case, "--out", case.parent / "result.json")
+    assert not (case.parent / "result.json").exists()
+    return message
+
+
+def test_an_oscillator_has_no_alias_above_the_nyquist_frequency(tmp_path):
+    # At 8192 Hz, one detector cannot tell 3600 Hz from 4592 Hz, which the preset would allow.
+    loud = "f_high=3600,log10_amplitude_high=-20.3"
+    simulate(tmp_path, *SLOW_DATA, "--oscillators", "high", "--set", loud, "--snr", 25)
+    result = fit(tmp_path)
+    assert np.abs(np.array(result["posterior"]["content"]["f_high"]) - 3600).max() < 300
+    assert "maximum=4096" in result["priors"]["f_high"]
+
+
+@pytest.mark.parametrize(
+    ("prior", "words"),
+    [
+        ("{minimum = 2000, maximum = 5000}", "prior.f_peak reaches 5000 Hz"),
+        ("{mean = 3000, sigma = 500}", "prior.f_peak reaches 5500 Hz"),
+    ],
+)
+def test_a_stated_prior_above_the_nyquist_frequency_is_refused(tmp_path, prior, words):
+    case = simulate(tmp_path, *SLOW_DATA, *PEAK)
+    edit(case, "[data]", f"[prior]\nf_peak = {prior}\n[data]")
+    assert words in fit_refusal(case)
+
+
+def test_an_oscillator_wholly_above_the_nyquist_frequency_is_refused(tmp_path):
+    case = simulate(tmp_path, "--sample-rate", 4096, "--maximum-frequency", 2000, *PEAK,
+                    "--set", "f_peak=1900")  # fmt: skip
+    assert "f_peak is expected above the data's Nyquist frequency of 2048" in fit_refusal(case)
+
+
+def with_noise_above_its_curve(folder, factor):
+    (folder / "true.txt").write_text(f"10 {factor}e-46\n6000 {factor}e-46\n")
+    (folder / "stated.txt").write_text("10 1e-46\n6000 1e-46\n")
+    case = simulate(folder / "event", *PEAK, "--snr", 15, "--psd-file", folder / "true.txt")
+    [line] = [line for line in case.read_text().splitlines() if "psd_file" in line]
+    edit(case, line, 'psd_file = "../stated.txt"')
+    return case
+
+
+def test_noise_far_above_its_curve_does_not_pass_for_a_signal(tmp_path):
+    message = fit_refusal(with_noise_above_its_curve(tmp_path, 9))
+    assert float(message.split("the data have ")[1].split()[0]) == pytest.approx(9, rel=0.15)
+    assert "psd_file" in message
+
+
+def test_noise_somewhat_above_its_curve_is_reported(tmp_path):
+    [advisory] = advisories(with_noise_above_its_curve(tmp_path, 1.5).parent)
+    assert "the curves are too low" in advisory
+
+
+def test_a_loud_signal_that_the_model_misses_in_part_is_fitted(tmp_path):
+    case = simulate(tmp_path, "--oscillators", "peak,spiral", "--snr", 150)
+    edit(case, '["peak", "spiral"]', '["peak"]')
+    [advisory] = advisories(tmp_path)
+    assert "the model misses part of the signal" in advisory
+
+
+def test_a_segment_that_ends_before_the_merger_arrives_is_refused(tmp_path):
+    case = simulate(tmp_path, *PEAK, "--duration", 0.03125)
+    edit(case, 'window = "none"', "")
+    assert "the merger reaches H1 at +18.8 ms" in fit_refusal(case)
+
+
+@pytest.mark.parametrize(("duration", "count"), [(0.125, 1), (0.5, 0)])
+def test_a_signal_that_outlasts_the_segment_is_reported(tmp_path, duration, count):
+    lasting = "log10_damping_time_peak=-1.5"
+    case = simulate(tmp_path, *PEAK, "--set", lasting, "--snr", 40, "--duration", 0.5)
+    edit(case, 'window = "none"', "")
+    edit(case, "duration = 0.5", f"duration = {duration}")
+    assert ["raise data.duration" in line for line in advisories(tmp_path)] == [True] * count
