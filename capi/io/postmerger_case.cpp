@@ -75,6 +75,7 @@ std::vector<Parameter> read_parameters(const CaseTable& top, const CaseTable& pr
   });
   refuse_priors_of_absent_oscillators(prior, oscillators);
   override_priors(prior, {"preset", "truncate_sigma"}, absl::MakeSpan(parameters));
+  check_units(prior, parameters);
   return parameters;
 }
 

@@ -27,6 +27,20 @@ constexpr double kResidualSigmas = 5;
 /// A part of the signal with this squared SNR can move a parameter by a standard deviation.
 constexpr double kNoticeablePower = 1;
 
+/// Far from any remnant's, and from the same values in kHz or with no logarithm.
+constexpr double kLowestFrequencyHz = 10;
+constexpr double kLargestLog10Amplitude = -10;
+
+/// Below this ln B, the spectrum's peak may be the noise's.
+constexpr double kClearLogBayesFactor = 5;
+/// Drift alone can put the spectrum's peak outside a narrower prior of f_peak.
+constexpr double kWidePriorHz = 300;
+constexpr double kOutsideShare = 0.95;
+
+double top_of(const knell_prior& prior) {
+  return std::isfinite(prior.maximum) ? prior.maximum : prior.mean + kGaussianReach * prior.sigma;
+}
+
 double share_after(double time_s, const BestFit& fit) {
   const Rows<const double> samples(fit.waveform.data(), fit.waveform.size() / 2, 2);
   double total = 0;
@@ -88,8 +102,7 @@ void limit_frequencies(const CaseTable& prior, double sample_rate_hz, Span<Param
   for (size_t k = postmerger::kFrequency; k < parameters.size(); k += postmerger::kFieldCount) {
     const std::string& name = parameters[k].name;
     knell_prior& range = parameters[k].prior;
-    const double top_hz =
-        std::isfinite(range.maximum) ? range.maximum : range.mean + kGaussianReach * range.sigma;
+    const double top_hz = top_of(range);
     if (top_hz <= nyquist_hz) continue;
     require(!prior.has(name), prior.where(name), " reaches ", top_hz,
             " Hz; expected a maximum of at most the data's Nyquist frequency, ", nyquist_hz, " Hz");
@@ -98,6 +111,18 @@ void limit_frequencies(const CaseTable& prior, double sample_rate_hz, Span<Param
             " is expected above the data's Nyquist frequency of ", nyquist_hz,
             " Hz; use data with a higher sample rate, or leave it out of source.oscillators");
     range.maximum = nyquist_hz;
+  }
+}
+
+void check_units(const CaseTable& prior, Span<const Parameter> parameters) {
+  for (size_t first = 0; first < parameters.size(); first += postmerger::kFieldCount) {
+    const Parameter& frequency = parameters[first + postmerger::kFrequency];
+    require(top_of(frequency.prior) >= kLowestFrequencyHz, prior.where(frequency.name),
+            " reaches only ", top_of(frequency.prior), "; expected Hz");
+    const auto& [name, amplitude] = parameters[first + postmerger::kLog10Amplitude];
+    const double low = amplitude.kind == KNELL_PRIOR_NORMAL ? amplitude.mean : amplitude.minimum;
+    require(low <= kLargestLog10Amplitude, prior.where(name), " is around ", low,
+            "; expected the logarithm of a strain, such as -21");
   }
 }
 
@@ -112,6 +137,24 @@ std::vector<std::string> check_fit(const Coverage& coverage, const BestFit& fit)
         std::sqrt(late_power), 1000 * coverage.untapered_s));
   }
   return advisories;
+}
+
+void check_peak(const Posterior& posterior, std::vector<std::string>& advisories) {
+  const auto* peak = std::ranges::find(posterior.parameters, "f_peak", &Parameter::name);
+  if (peak == posterior.parameters.end() || posterior.log_bayes_factor < kClearLogBayesFactor)
+    return;
+  const knell_prior& range = peak->prior;
+  if (range.maximum - range.minimum < kWidePriorHz) return;
+  double outside = 0;
+  for (size_t i = 0; i < posterior.table.count(); ++i) {
+    const double spectral_peak_hz = posterior.table[i].back();
+    if (spectral_peak_hz < range.minimum || spectral_peak_hz > range.maximum) ++outside;
+  }
+  if (outside < kOutsideShare * static_cast<double>(posterior.table.count())) return;
+  advisories.push_back(absl::StrFormat(
+      "spectral_peak is outside the prior of f_peak, %.0f to %.0f Hz, so the oscillator 'peak' may "
+      "not be the main peak; check the masses and lambda_tilde, or widen prior.f_peak",
+      range.minimum, range.maximum));
 }
 
 }  // namespace knell::io

@@ -27,6 +27,9 @@ struct Coverage {
 /// alias of one below it. Refuses a prior of the [prior] table that reaches past it.
 void limit_frequencies(const CaseTable& prior, double sample_rate_hz, Span<Parameter> parameters);
 
+/// Refuses priors that are plainly in the wrong units: kHz, or an amplitude without its logarithm.
+void check_units(const CaseTable& prior, Span<const Parameter> parameters);
+
 /// A fit at its highest likelihood.
 struct BestFit {
   double data_power;            ///< (d|d)
@@ -38,5 +41,8 @@ struct BestFit {
 /// Warns of what the model left unexplained. Refuses data that are far above their noise curves,
 /// since the fit then takes noise for a signal.
 std::vector<std::string> check_fit(const Coverage& coverage, const BestFit& fit);
+
+/// Warns if the signal's spectrum peaks where the prior of f_peak does not reach.
+void check_peak(const Posterior& posterior, std::vector<std::string>& advisories);
 
 }  // namespace knell::io

@@ -97,6 +97,7 @@ class PostmergerModel final : public Model {
       result.advisories =
           check_fit(coverage_, {-2 * log_noise_evidence(), highest_log_likelihood(posterior),
                                 result.median_signal, network_.options.sample_rate_hz});
+      check_peak(posterior, result.advisories);
     }
     return result;
   }

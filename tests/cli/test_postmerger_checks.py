@@ -93,3 +93,22 @@ def test_a_signal_that_outlasts_the_segment_is_reported(tmp_path, duration, coun
     edit(case, 'window = "none"', "")
     edit(case, "duration = 0.5", f"duration = {duration}")
     assert ["raise data.duration" in line for line in advisories(tmp_path)] == [True] * count
+
+
+@pytest.mark.parametrize(
+    ("prior", "words"),
+    [
+        ("f_peak = {minimum = 2.5, maximum = 3}", "prior.f_peak reaches only 3; expected Hz"),
+        ("log10_amplitude_peak = {minimum = 1e-24, maximum = 1e-19}", "the logarithm of a strain"),
+    ],
+)
+def test_a_prior_in_the_wrong_units_is_refused(event, prior, words):
+    edit(event / "case.toml", "[data]", f"[prior]\n{prior}\n[data]")
+    assert words in fit_refusal(event / "case.toml")
+
+
+@pytest.mark.parametrize("oscillators", ["peak", "peak,high"])
+def test_a_peak_beyond_its_prior_is_reported(tmp_path, oscillators):
+    # Alone, f_peak is pressed against its bound of 3142 Hz. Otherwise `high` takes its place.
+    simulate(tmp_path, "--oscillators", oscillators, "--set", "f_peak=3250", "--snr", 20)
+    assert "spectral_peak is outside the prior of f_peak" in advisories(tmp_path)[-1]
