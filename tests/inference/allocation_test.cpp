@@ -8,8 +8,9 @@
 #include "lib/postmerger/injection.hpp"
 #include "lib/postmerger/reconstruction.hpp"
 #include "tests/support/allocation_counter.hpp"
+#include "tests/support/fit_run.hpp"
+#include "tests/support/mbhb_event.hpp"
 #include "tests/support/postmerger_event.hpp"
-#include "tests/support/postmerger_run.hpp"
 
 namespace knell {
 namespace {
@@ -35,6 +36,20 @@ TEST(Allocation, NoneInAWholePostmergerFit) {
   EXPECT_EQ(allocations_in([&] { succeeded = fit.run(); }), 0U);
   EXPECT_TRUE(succeeded);
   EXPECT_GT(fit.summary().draw_count, 0U);
+}
+
+TEST(Allocation, NoneInAWholeBlackHoleFit) {
+  for (const bool is_windowed : {false, true}) {
+    const testing::MbhbEvent event(testing::kTable4,
+                                   {.duration_s = 10800, .is_windowed = is_windowed});
+    SerialExecutor executor;
+    testing::MbhbRun fit(event.likelihood(), testing::paper_priors(),
+                         {.particles = 128, .effective_draws = 200, .use_flow = false}, executor);
+    bool succeeded = false;
+    EXPECT_EQ(allocations_in([&] { succeeded = fit.run(); }), 0U);
+    EXPECT_TRUE(succeeded);
+    EXPECT_GT(fit.summary().draw_count, 0U);
+  }
 }
 
 // Eigen turns to the heap for large matrices, so the largest dimension is the one to check.

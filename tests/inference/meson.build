@@ -1,5 +1,6 @@
 layer_tests += {'inference': files(
   '../support/allocation_counter.cpp',
   'allocation_test.cpp',
+  'mbhb_fit_test.cpp',
   'postmerger_fit_test.cpp',
 )}

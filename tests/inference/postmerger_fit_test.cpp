@@ -3,9 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "capi/thread_pool.hpp"
-#include "lib/math/statistics.hpp"
+#include "tests/support/brute_force.hpp"
+#include "tests/support/fit_run.hpp"
 #include "tests/support/postmerger_event.hpp"
-#include "tests/support/postmerger_run.hpp"
 #include "tests/support/simd_targets.hpp"
 
 namespace knell::inference {
@@ -18,38 +18,6 @@ using testing::PostmergerRun;
 /// Faint enough that each oscillator may be hidden, and that prior draws can find the evidence.
 const std::vector<double> kFaintSource = {-20.85, -2.5, 2600, 0, 1};
 
-/// The exact answers, by weighting draws from the prior.
-class BruteForce {
- public:
-  BruteForce(const postmerger::Likelihood& likelihood, const std::vector<Prior>& priors)
-      : values_(kDraws * priors.size()),
-        points_(values_.data(), kDraws, priors.size()),
-        weights_(kDraws) {
-    Random({9, 0}, Purpose::kTest).fill_normal(points_.flat());
-    from_normal(priors, points_, points_);
-    SerialExecutor executor;
-    testing::Workspace scratch(likelihood.scratch_size(1));
-    EXPECT_TRUE(
-        likelihood.evaluate(points_, absl::MakeSpan(weights_), executor, scratch.arena()).ok());
-    log_evidence = math::normalise_log_weights(absl::MakeSpan(weights_)) - std::log(kDraws);
-    EXPECT_GT(math::effective_sample_size(weights_), 4000);
-  }
-
-  [[nodiscard]] double mass_below(size_t parameter, double value) const {
-    double mass = 0;
-    for (size_t i = 0; i < kDraws; ++i) mass += points_[i][parameter] < value ? weights_[i] : 0;
-    return mass;
-  }
-
-  double log_evidence = 0;
-
- private:
-  static constexpr size_t kDraws = 1'000'000;
-  std::vector<double> values_;
-  Rows<double> points_;
-  std::vector<double> weights_;
-};
-
 void expect_exact(const std::vector<Prior>& priors) {
   const PostmergerEvent event(256, kFaintSource, 0);
   SerialExecutor executor;
@@ -57,14 +25,7 @@ void expect_exact(const std::vector<Prior>& priors) {
   ASSERT_TRUE(fit.run());
   ASSERT_EQ(fit.summary().verdict, sampler::Verdict::kConverged);
 
-  const BruteForce exact(event.likelihood(), priors);
-  EXPECT_NEAR(fit.summary().log_evidence, exact.log_evidence, 0.06);
-  for (size_t d = 0; d < priors.size(); ++d) {
-    for (double value : {-0.7, 0.0, 0.7}) {
-      priors[d].from_normal({&value, 1});
-      EXPECT_NEAR(fit.mass_below(d, value), exact.mass_below(d, value), 0.035) << d;
-    }
-  }
+  testing::expect_matches_brute_force(fit, event.likelihood(), priors, 1'000'000);
 }
 
 TEST(PostmergerFit, IsExactWhenOscillatorsCanSwap) {

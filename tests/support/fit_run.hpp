@@ -2,29 +2,30 @@
 
 #include <vector>
 
+#include "lib/inference/mbhb_fit.hpp"
 #include "lib/inference/postmerger_fit.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace knell::testing {
 
-/// A post-merger fit with all its memory, which is taken up front.
-class PostmergerRun {
+/// A fit with all its memory, which is taken up front.
+template <class Fit, class Likelihood>
+class FitRun {
  public:
-  PostmergerRun(const postmerger::Likelihood& likelihood, const std::vector<Prior>& priors,
-                const sampler::Settings& settings, Executor& executor)
+  FitRun(const Likelihood& likelihood, const std::vector<Prior>& priors,
+         const sampler::Settings& settings, Executor& executor)
       : likelihood_(likelihood),
         priors_(priors),
         settings_(settings),
         executor_(executor),
-        workspace_(inference::PostmergerFit::workspace_size(likelihood, priors, settings,
-                                                            executor.worker_count())) {
+        workspace_(Fit::workspace_size(likelihood, priors, settings, executor.worker_count())) {
     columns_.reserve((priors.size() + 3) * 16 * (settings.effective_draws + settings.particles));
   }
 
   /// Runs to the end without allocating. Returns whether every call succeeded.
   [[nodiscard]] bool run() {
-    auto fit = inference::PostmergerFit::create(likelihood_, priors_, settings_,
-                                                executor_.worker_count(), workspace_.arena());
+    auto fit =
+        Fit::create(likelihood_, priors_, settings_, executor_.worker_count(), workspace_.arena());
     if (!fit.ok()) return false;
     while (fit->sampler().progress().phase != sampler::Phase::kFinished) {
       if (!fit->step(executor_).ok()) return false;
@@ -33,15 +34,27 @@ class PostmergerRun {
     const size_t count = summary_.draw_count;
     columns_.resize(count * (priors_.size() + 3));
     double* derived = columns_.data() + count * priors_.size();
-    return fit
-        ->draws({columns_.data(), count, priors_.size()}, {derived, count},
-                {derived + count, count}, {derived + 2 * count, count}, executor_)
-        .ok();
+    const Rows<double> values(columns_.data(), count, priors_.size());
+    if constexpr (std::is_same_v<Fit, inference::PostmergerFit>) {
+      return fit
+          ->draws(values, {derived, count}, {derived + count, count}, {derived + 2 * count, count},
+                  executor_)
+          .ok();
+    } else {
+      return fit->draws(values, {derived, count}, {derived + count, count}, executor_).ok();
+    }
   }
 
   [[nodiscard]] const sampler::Summary& summary() const { return summary_; }
   /// The draws, and then all that is derived from them.
   [[nodiscard]] const std::vector<double>& output() const { return columns_; }
+
+  [[nodiscard]] Rows<const double> draws() const {
+    return {columns_.data(), summary_.draw_count, priors_.size()};
+  }
+  [[nodiscard]] Span<const double> log_likelihoods() const {
+    return {draws().flat().end(), summary_.draw_count};
+  }
 
   /// The posterior mass in which a parameter is below `value`.
   [[nodiscard]] double mass_below(size_t parameter, double value) const {
@@ -53,7 +66,7 @@ class PostmergerRun {
   }
 
  private:
-  postmerger::Likelihood likelihood_;
+  Likelihood likelihood_;
   std::vector<Prior> priors_;
   sampler::Settings settings_;
   Executor& executor_;
@@ -61,5 +74,8 @@ class PostmergerRun {
   sampler::Summary summary_;
   std::vector<double> columns_;
 };
+
+using PostmergerRun = FitRun<inference::PostmergerFit, postmerger::Likelihood>;
+using MbhbRun = FitRun<inference::MbhbFit, mbhb::Likelihood>;
 
 }  // namespace knell::testing
