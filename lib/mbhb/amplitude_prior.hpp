@@ -23,6 +23,8 @@ class AmplitudePrior {
   /// The prior of a linear parameter, or of its stand-in.
   [[nodiscard]] const Prior& prior(Parameter parameter) const { return priors_[parameter]; }
 
+  [[nodiscard]] bool has_stand_ins() const { return has_fixed_; }
+
   /// *Scale coordinates* are ln s, shifted and scaled to be near N(0, 1) under the prior.
   [[nodiscard]] std::array<double, 2> scales(Span<const double> coordinates) const;
   void draw_scale_coordinates(const Amplitudes& z, Random& random, Span<double> coordinates) const;

@@ -73,8 +73,9 @@ sampler::Pace Moves::pace() const {
 }
 
 CollapsedModel Moves::model() const {
+  const AmplitudePrior amplitude_prior(priors_, signal_[0].snr);
   return {fast_.view(), fast_.nodes(), Chart(priors_, observatory_, signal_[0].anchor),
-          AmplitudePrior(priors_, signal_[0].snr)};
+          amplitude_prior, fast_.covers_prior() || amplitude_prior.has_stand_ins()};
 }
 
 Rows<const double> Moves::choose_anchors(Rows<const double> normal) {

@@ -2,10 +2,29 @@
 
 #include <cmath>
 
+#include "lib/math/statistics.hpp"
 #include "lib/mbhb/amplitude_conditional.hpp"
+#include "lib/sampler/resampling.hpp"
 
 namespace knell::mbhb {
 namespace {
+
+constexpr size_t kMaxTries = 6;
+
+/// One choice of the linear parameters.
+struct Try {
+  Point point;
+  double log_likelihood;
+};
+
+Amplitudes draw_amplitudes(const AmplitudeConditional& conditional, const AmplitudePrior& prior,
+                           Random& random, Span<double> point) {
+  std::array<double, 4> noise{};
+  random.fill_normal(absl::MakeSpan(noise));
+  const Amplitudes z = conditional.draw({Complex(noise[0], noise[1]), Complex(noise[2], noise[3])});
+  prior.write_parameters(z, random.uniform(), point);
+  return z;
+}
 
 /// Each parameter's prior, or its stand-in.
 std::array<Prior, kParameterCount> priors_of(const CollapsedModel& model) {
@@ -32,36 +51,46 @@ void CollapsedModel::collapse(Rows<const double> normal, Span<Random> streams, R
 
 void Walker::load(Rows<const double> normal) {
   model_.collapse(normal, streams_, points(current_), coordinates(current_));
-  evaluate(current_, false);
+  evaluate(current_, true);
 }
 
-void Walker::evaluate(State& state, bool draws_amplitudes) {
+// With several tries, the target is their mean, and one is chosen by its share of that. A particle
+// that keeps its amplitudes counts them as one try (Andrieu, Doucet and Holenstein 2010).
+void Walker::evaluate(State& state, bool keeps_amplitudes) {
   // The kernel takes a whole vector anyway, and a point outside the prior does it no harm.
   std::array<Overlaps, kBundleSize> overlaps;
   integrate(model_.view, model_.nodes, points(state), absl::MakeSpan(overlaps));
   const AmplitudePrior& prior = model_.amplitude_prior;
+  const double beta = inverse_temperature_;
+  std::array<Try, kMaxTries> storage;
+  const Span<Try> tries(storage.data(), model_.tries_many_amplitudes ? kMaxTries : 1);
+  const double log_tries = math::log(static_cast<double>(tries.size()));
   for (size_t i = 0; i < count(); ++i) {
     const Span<double> point = points(state)[i];
-    double& log_target = state.log_target[i];
-    log_target = model_.chart.log_prior(coordinates(state)[i], point);
-    if (log_target == -math::kInfinity) continue;
+    state.log_target[i] = model_.chart.log_prior(coordinates(state)[i], point);
+    if (state.log_target[i] == -math::kInfinity) continue;
 
-    const AmplitudeConditional conditional(overlaps[i],
-                                           prior.scales(coordinates(state)[i].subspan(kShapeCount)),
-                                           inverse_temperature_);
-    Amplitudes z;
-    if (draws_amplitudes) {
-      std::array<double, 4> noise{};
-      streams_[i].fill_normal(absl::MakeSpan(noise));
-      z = conditional.draw({Complex(noise[0], noise[1]), Complex(noise[2], noise[3])});
-      prior.write_parameters(z, streams_[i].uniform(), point);
-    } else {
-      z = amplitudes_of(point);
+    const AmplitudeConditional conditional(
+        overlaps[i], prior.scales(coordinates(state)[i].subspan(kShapeCount)), beta);
+    std::array<double, kMaxTries> weights{};
+    for (size_t k = 0; k < tries.size(); ++k) {
+      const Span<double> tried = absl::MakeSpan(tries[k].point);
+      copy(point, tried);
+      const Amplitudes z = k == 0 && keeps_amplitudes
+                               ? amplitudes_of(tried)
+                               : draw_amplitudes(conditional, prior, streams_[i], tried);
+      tries[k].log_likelihood = overlaps[i].log_likelihood(prior.true_amplitudes(z, tried));
+      const double stand_ins_error = tries[k].log_likelihood - overlaps[i].log_likelihood(z);
+      weights[k] = prior.log_factor(tried) + beta * stand_ins_error;
     }
-    state.log_likelihood[i] = overlaps[i].log_likelihood(prior.true_amplitudes(z, point));
-    const double stand_ins_error = state.log_likelihood[i] - overlaps[i].log_likelihood(z);
-    log_target += conditional.log_marginal() + prior.log_factor(point) +
-                  inverse_temperature_ * stand_ins_error;
+    const double log_sum = math::normalise_log_weights({weights.data(), tries.size()});
+    state.log_target[i] += conditional.log_marginal() + log_sum - log_tries;
+
+    std::uint32_t chosen = 0;
+    if (!keeps_amplitudes)
+      sampler::resample({weights.data(), tries.size()}, streams_[i].uniform(), {&chosen, 1});
+    copy(tries[chosen].point, point);
+    state.log_likelihood[i] = tries[chosen].log_likelihood;
   }
 }
 
@@ -76,7 +105,7 @@ void Walker::adopt(size_t i) {
 void Walker::offer(Rows<const double> offered) {
   copy(offered.flat(), proposed_.coordinates);
   model_.chart.to_points(offered, points(proposed_));
-  evaluate(proposed_, true);
+  evaluate(proposed_, false);
   for (size_t i = 0; i < count(); ++i) {
     const bool is_better = !moved_[i] || proposed_.log_target[i] > current_.log_target[i];
     if (std::isfinite(proposed_.log_target[i]) && is_better) adopt(i);
@@ -87,7 +116,7 @@ void Walker::update(const sampler::GaussianMixture& mixture, sampler::Reach reac
   proposed_.coordinates = current_.coordinates;
   step_.propose(mixture, reach, coordinates(proposed_), streams_);
   model_.chart.to_points(coordinates(proposed_), points(proposed_));
-  evaluate(proposed_, true);
+  evaluate(proposed_, false);
   const auto accepted = step_.decide(current_.log_target, proposed_.log_target, streams_);
   for (size_t i = 0; i < count(); ++i) {
     if (accepted[i]) adopt(i);

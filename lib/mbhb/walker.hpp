@@ -12,6 +12,8 @@ struct CollapsedModel {
   Span<const Bin> nodes;
   Chart chart;
   AmplitudePrior amplitude_prior;
+  /// Where the priors reject many draws of the amplitudes, an update chooses among several.
+  bool tries_many_amplitudes = false;
 
   /// Writes the values and the collapsed coordinates of at most kBundleSize points in normal
   /// coordinates. Fixed linear parameters get their stand-ins' values.
@@ -55,7 +57,7 @@ class Walker {
     return {state.points.data(), count(), kParameterCount};
   }
 
-  void evaluate(State& state, bool draws_amplitudes);
+  void evaluate(State& state, bool keeps_amplitudes);
   void adopt(size_t i);
 
   const CollapsedModel& model_;

@@ -211,6 +211,8 @@ void Sampler::start_generation(Executor& executor) {
 void Sampler::adapt_moves(Executor& executor) {
   if (flow_moves_) flow_moves_->adapt(training_set_, key(), executor);
   if (model_moves_ != nullptr) {
+    // Early in the burn-in, every chain's discoveries count.
+    if (2 * state().posterior_steps > pace_.burn_in_steps) training_set_.leave_out_held_out();
     model_moves_->adapt(training_set_, state().temperature.beta, key(), executor);
   }
   state().steps_since_adaptation = 0;
@@ -218,20 +220,18 @@ void Sampler::adapt_moves(Executor& executor) {
 
 void Sampler::move_particles(Executor& executor) {
   const double beta = state().temperature.beta;
-  if (flow_moves_ && flow_moves_->accept(told_, beta, key(), particles_, jumps_)) {
-    // Training raises q at the states of the chains that it sees, and so frees the stuck ones
-    // early.
-    record_jumps(/*held_out_states_only=*/true);
-  }
+  if (flow_moves_ && flow_moves_->accept(told_, beta, key(), particles_, jumps_)) record_jumps();
   if (model_moves_ != nullptr) {
     state().summary.likelihood_calls +=
         model_moves_->move(particles_, beta, key(), jumps_, executor);
-    record_jumps(/*held_out_states_only=*/false);
+    record_jumps();
   }
   ++state().steps_since_adaptation;
 }
 
-void Sampler::record_jumps(bool held_out_states_only) {
+// Training raises q at the states of the chains that it sees, which would bias the evidence. So
+// only the held-out chains' states count.
+void Sampler::record_jumps() {
   if (state().phase != Phase::kPosterior) return;
   if (state().steps_since_adaptation < pace_.steps_to_forget_training) return;
   const Rows<double> snapshot = jump_trace_.next();
@@ -239,12 +239,12 @@ void Sampler::record_jumps(bool held_out_states_only) {
   for (size_t i = 0; i < snapshot.count(); ++i) {
     snapshot[i][kCurrentLogWeight] = jumps_.current_log_weights[i];
     snapshot[i][kProposedLogWeight] = jumps_.proposed_log_weights[i];
-    const bool counts = !held_out_states_only || flow::is_held_out(static_cast<std::uint32_t>(i));
-    snapshot[i][kStateShare] = counts ? 1 : 0;
+    snapshot[i][kStateShare] = flow::is_held_out(static_cast<std::uint32_t>(i)) ? 1 : 0;
     counted += snapshot[i][kStateShare];
   }
-  for (size_t i = 0; i < snapshot.count(); ++i)
+  for (size_t i = 0; i < snapshot.count(); ++i) {
     snapshot[i][kStateShare] *= static_cast<double>(snapshot.count()) / counted;
+  }
 }
 
 bool Sampler::generation_is_mixed() const {

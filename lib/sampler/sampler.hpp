@@ -66,7 +66,7 @@ class Sampler {
   void start_generation(Executor& executor);
   void adapt_moves(Executor& executor);
   void move_particles(Executor& executor);
-  void record_jumps(bool held_out_states_only);
+  void record_jumps();
   [[nodiscard]] bool generation_is_mixed() const;
   /// Returns whether this step's snapshot is kept.
   bool record_draws();

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "lib/base/arena.hpp"
+#include "lib/flow/trainer.hpp"
 #include "lib/math/elementary.hpp"
 #include "lib/math/random.hpp"
 #include "lib/math/statistics.hpp"
@@ -51,6 +52,15 @@ class TrainingSet {
   [[nodiscard]] Span<const double> weights() const { return weights_.first(size_); }
   /// Points of one group are correlated.
   [[nodiscard]] Span<const std::uint32_t> groups() const { return groups_.first(size_); }
+
+  /// Gives no weight to the groups that a flow's training holds out.
+  void leave_out_held_out() {
+    for (size_t i = 0; i < size_; ++i) {
+      if (flow::is_held_out(groups_[i])) weights_[i] = 0;
+    }
+    const double total = math::sum(weights());
+    for (double& weight : weights_.first(size_)) weight /= total;
+  }
 
   /// Writes the weights with `share` of them moved to prior L^(beta + beta_shift).
   void blend_weights(double beta_shift, double share, Span<double> blended) const {
