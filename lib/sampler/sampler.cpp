@@ -43,6 +43,17 @@ Pace flow_pace(size_t dimension) {
   };
 }
 
+/// Where few jumps are accepted, narrow modes may still be turning up, which the scatter between
+/// chains does not show. How much has turned up since the annealing is then the better guide.
+double honest_error(const Evidence& evidence, double annealing_log_evidence) {
+  constexpr double kLeastTrustedAcceptance = 0.1;
+  if (evidence.jump_acceptance >= kLeastTrustedAcceptance || std::isnan(annealing_log_evidence)) {
+    return evidence.log_error;
+  }
+  const double doubt = std::min(1.0, std::abs(evidence.log_value - annealing_log_evidence) / 2);
+  return std::sqrt(math::square(evidence.log_error) + math::square(doubt));
+}
+
 size_t snapshot_capacity(const Settings& settings) {
   const size_t needed = divide_rounding_up(4 * settings.effective_draws, settings.particles);
   return round_up(std::max(needed, 2 * kMinSnapshots), 2);
@@ -315,7 +326,7 @@ void Sampler::finish(Verdict verdict) {
     evidence = bridge_evidence(jump_trace_, pace_.proposal_worth, evidence_scratch_);
   }
   summary.log_evidence = evidence.log_value;
-  summary.log_evidence_error = evidence.log_error;
+  summary.log_evidence_error = honest_error(evidence, summary.annealing_log_evidence);
   summary.jump_acceptance = evidence.jump_acceptance;
   summary.draw_count = draws_.rows().count();
   summary.generations = history_.generations();
