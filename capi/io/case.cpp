@@ -75,6 +75,28 @@ knell_prior read_prior(const CaseTable& table, const Parameter& preset) {
   return prior;
 }
 
+struct StatedColumns {
+  std::vector<size_t> places;  ///< Among the case's parameters.
+  std::vector<double> values;
+  size_t row_count = 0;
+};
+
+/// The file's text, which may be as large as its numbers, is freed on return.
+StatedColumns read_stated_columns(const Case& analysis, const std::string& path) {
+  const TextTable table = checked(TextTable::read(path));
+  StatedColumns stated;
+  std::vector<std::string> names;
+  for (size_t k = 0; k < analysis.parameters.size(); ++k) {
+    const Parameter& parameter = analysis.parameters[k];
+    if (parameter.fixed() && !table.find_column({parameter.name})) continue;
+    names.push_back(parameter.name);
+    stated.places.push_back(k);
+  }
+  stated.values = checked(table.named_numbers(names));
+  stated.row_count = table.row_count();
+  return stated;
+}
+
 }  // namespace
 
 knell_table Model::read_signal(const std::string& path) const {
@@ -117,24 +139,16 @@ std::optional<NoiseFile> read_own_noise(const CaseTable& table) {
 }
 
 knell_table read_points(const Case& analysis, const std::string& path) {
-  const TextTable table = checked(TextTable::read(path));
   const size_t dimension = analysis.parameters.size();
-  std::vector<std::string> names;
-  std::vector<size_t> places;
-  for (size_t k = 0; k < dimension; ++k) {
-    const Parameter& parameter = analysis.parameters[k];
-    if (parameter.fixed() && !table.find_column({parameter.name})) continue;
-    names.push_back(parameter.name);
-    places.push_back(k);
-  }
-  std::vector<double> stated = checked(table.named_numbers(names));
-  if (names.size() == dimension) return {std::move(stated), dimension};
+  StatedColumns stated = read_stated_columns(analysis, path);
+  if (stated.places.size() == dimension) return {std::move(stated.values), dimension};
 
-  knell_table points = {std::vector<double>(table.row_count() * dimension), dimension};
-  for (size_t row = 0; row < table.row_count(); ++row) {
+  knell_table points = {std::vector<double>(stated.row_count * dimension), dimension};
+  const Rows<const double> rows(stated.values.data(), stated.row_count, stated.places.size());
+  for (size_t row = 0; row < rows.count(); ++row) {
     double* const point = &points.values[row * dimension];
     for (size_t k = 0; k < dimension; ++k) point[k] = analysis.parameters[k].prior.minimum;
-    for (size_t k = 0; k < places.size(); ++k) point[places[k]] = stated[row * places.size() + k];
+    for (size_t k = 0; k < rows.width(); ++k) point[stated.places[k]] = rows[row][k];
   }
   return points;
 }

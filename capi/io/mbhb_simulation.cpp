@@ -4,6 +4,7 @@
 
 #include "capi/io/case_folder.hpp"
 #include "capi/io/mbhb_case.hpp"
+#include "capi/io/mbhb_times.hpp"
 #include "lib/detector/band.hpp"
 #include "lib/math/random.hpp"
 #include "lib/mbhb/observation.hpp"
@@ -64,13 +65,10 @@ class Record {
   [[nodiscard]] bool is_series() const { return layout_.domain == KNELL_DOMAIN_TIME; }
   [[nodiscard]] const knell_tdi_layout& layout() const { return layout_; }
 
-  /// As a fit would see it. It also refuses what a fit would refuse.
-  [[nodiscard]] double snr(const mbhb::Point& point) const {
-    const Owned<knell_mbhb> likelihood(get<knell_mbhb*>(knell_mbhb_create, &observatory_, &layout_,
-                                                        values_.data(), length_of(values_)));
-    double value = 0;
-    call(knell_mbhb_get_snr, likelihood.get(), point.data(), length_of(point), &value, 1, nullptr);
-    return value;
+  /// It refuses what a fit would refuse.
+  [[nodiscard]] Owned<knell_mbhb> likelihood() const {
+    return Owned<knell_mbhb>(get<knell_mbhb*>(knell_mbhb_create, &observatory_, &layout_,
+                                              values_.data(), length_of(values_)));
   }
 
   /// An empty point leaves the signal out.
@@ -154,8 +152,9 @@ std::string case_text(const knell_observatory& observatory, const Record& record
 }
 
 /// Moves the source to the distance that gives the SNR wanted, if one is. Returns its SNR.
-double place_source(const Record& record, double wanted_snr, mbhb::Point& point) {
-  const double snr = record.snr(point);
+double place_source(const knell_mbhb* likelihood, double wanted_snr, mbhb::Point& point) {
+  double snr = 0;
+  call(knell_mbhb_get_snr, likelihood, point.data(), length_of(point), &snr, 1, nullptr);
   if (!given(wanted_snr)) return snr;
   require(wanted_snr >= 0, "the SNR is ", wanted_snr, "; expected 0 or more");
   if (wanted_snr > 0) {
@@ -192,7 +191,14 @@ std::string simulate_mbhb_case(const knell_mbhb_simulation_options& options,
   if (own) use_noise(own->noise, observatory);
 
   Record record(observatory, layout);
-  const double snr = place_source(record, options.snr, source.point);
+  const Owned<knell_mbhb> likelihood = record.likelihood();
+  std::string warnings;
+  for (const std::string& advice :
+       check_times(parameters, observatory.reference_time_s, record.is_series(),
+                   get<knell_mbhb_info>(knell_mbhb_get_info, likelihood.get()))) {
+    warnings += "warning: " + advice + "\n";
+  }
+  const double snr = place_source(likelihood.get(), options.snr, source.point);
   require_bearable(snr);
   const auto injected =
       Span<const double>(source.point).first(options.snr == 0 ? 0 : parameters.size());
@@ -205,7 +211,7 @@ std::string simulate_mbhb_case(const knell_mbhb_simulation_options& options,
                             truth_table(parameters, injected))});
   files.push_back({"case.toml", case_text(observatory, record) + (own ? own->case_line : "")});
   write_folder(folder, files, options.overwrite != 0);
-  return warn_outside_priors(parameters, injected) + report(observatory, injected, snr);
+  return warnings + warn_outside_priors(parameters, injected) + report(observatory, injected, snr);
 }
 
 }  // namespace knell::io

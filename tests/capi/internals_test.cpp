@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 #include <sched.h>
 
+#include <cstring>
 #include <latch>
 
 #include "capi/boundary.hpp"
@@ -63,6 +64,25 @@ TEST(Checkpoint, OneWithOtherSectionsIsRefusedAndChangesNothing) {
   second_name = "second";
   load_checkpoint(state, {}, bytes);
   EXPECT_EQ(values, (std::array<double, 2>{1, 2}));
+}
+
+TEST(Checkpoint, ItsFormatDecidesAndNotTheVersionThatWroteIt) {
+  double value = 1;
+  const auto state = [&](StateVisitor visit) { visit("value", bytes_of(Span<double>(&value, 1))); };
+  std::vector<std::uint64_t> words(divide_rounding_up(checkpoint_size(state), 8));
+  const Span<std::byte> bytes = bytes_of(absl::MakeSpan(words)).first(checkpoint_size(state));
+  save_checkpoint(state, {}, bytes);
+  const auto load_with = [&](size_t word, std::uint64_t stamp) {
+    words[word] = stamp;
+    const std::uint64_t checksum = hash_bytes(bytes.data(), bytes.size() - 8);
+    std::memcpy(bytes.last(8).data(), &checksum, 8);
+    value = 2;
+    return guard(nullptr, [&] { load_checkpoint(state, {}, bytes); });
+  };
+  EXPECT_EQ(load_with(2, KNELL_VERSION - 1), KNELL_OK);
+  EXPECT_EQ(value, 1);
+  EXPECT_EQ(load_with(1, words[1] + 1), KNELL_INVALID_INPUT);
+  EXPECT_EQ(value, 2);
 }
 
 TEST(Boundary, CutsALongMessageBetweenCharacters) {

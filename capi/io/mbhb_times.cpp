@@ -1,0 +1,84 @@
+#include "capi/io/mbhb_times.hpp"
+
+#include <absl/strings/str_format.h>
+
+#include "lib/mbhb/parameters.hpp"
+#include "lib/mbhb/window.hpp"
+
+namespace knell::io {
+
+using capi::concat;
+using capi::length_of;
+using capi::require;
+
+namespace {
+
+/// The longest that a wave takes between the barycentre and a detector's outputs.
+constexpr double kTravelS = 600;
+/// In periods of the peak frequency: when any ringdown has died away.
+constexpr double kRingdownPeriods = 30;
+
+/// Where a prior's draws lie.
+mbhb::Range extent(const knell_prior& prior) {
+  constexpr double kReachSigmas = 4;
+  if (prior.kind != KNELL_PRIOR_NORMAL) return {prior.minimum, prior.maximum};
+  const auto at = [&](double sigmas) {
+    return std::clamp(prior.mean + sigmas * prior.sigma, prior.minimum, prior.maximum);
+  };
+  return {at(-kReachSigmas), at(kReachSigmas)};
+}
+
+struct Chirp {
+  double lead_s;  ///< How long before the merger a frequency passes.
+  double peak_hz;
+};
+
+/// Of the prior's most unequal binary with this chirp mass, without spins.
+Chirp chirp_of(Span<const Parameter> parameters, double chirp_mass_msun, double frequency_hz) {
+  mbhb::Point point = {};
+  point[mbhb::kChirpMass] = chirp_mass_msun;
+  point[mbhb::kMassRatio] = extent(parameters[mbhb::kMassRatio].prior).minimum;
+  point[mbhb::kDistance] = 1;
+  std::array<double, 3> waveform = {};
+  const auto peak_hz = get<double>(knell_mbhb_get_waveform, point.data(), length_of(point),
+                                   &frequency_hz, 1, waveform.data(), length_of(waveform));
+  return {frequency_hz < peak_hz ? -waveform[2] : 0, peak_hz};
+}
+
+}  // namespace
+
+std::vector<std::string> check_times(Span<const Parameter> parameters, double reference_time_s,
+                                     bool is_series, const knell_mbhb_info& info) {
+  const mbhb::Range times = extent(parameters[mbhb::kCoalescenceTime].prior);
+  const mbhb::Range masses = extent(parameters[mbhb::kChirpMass].prior);
+  const double first_s = reference_time_s + times.minimum;
+  const double last_s = reference_time_s + times.maximum;
+  const mbhb::Window window = {info.start_time_s, info.duration_s};
+  const double end_s = window.start_s + window.duration_s;
+  const std::string times_text = absl::StrFormat(
+      "the prior's coalescence times run from %.10g to %.10g s, and the data from "
+      "%.10g to %.10g s",
+      first_s, last_s, window.start_s, end_s);
+
+  // A series may hold an early inspiral alone. In a spectrum, what comes after the end wraps round.
+  const double needed_hz = is_series ? info.minimum_frequency_hz : info.maximum_frequency_hz;
+  const double lead_s = chirp_of(parameters, masses.minimum, needed_hz).lead_s;
+  const double ringdown_s =
+      kRingdownPeriods / chirp_of(parameters, masses.maximum, needed_hz).peak_hz;
+  const bool all_early = last_s + ringdown_s + kTravelS < window.start_s;
+  const bool all_late = first_s - lead_s - kTravelS > end_s;
+  require(!all_early && !all_late, times_text,
+          ", so the data hold none of the prior's signals; check reference_time, start_time and ",
+          "prior.coalescence_time");
+
+  if (first_s < window.start_s || last_s > end_s) {
+    return {concat(times_text, ", so ", last_s < window.start_s || first_s > end_s ? "all" : "some",
+                   " of those mergers are outside the data")};
+  }
+  if (is_series && (first_s < window.rise_s() || last_s > window.fall_s())) {
+    return {times_text + ", so the window hides some of those mergers"};
+  }
+  return {};
+}
+
+}  // namespace knell::io
