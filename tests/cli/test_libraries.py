@@ -47,6 +47,11 @@ def test_the_c_example_fits_its_injection():
     assert peak_hz == pytest.approx(2700, abs=10)
 
 
+def test_the_black_hole_example_finds_its_chirp_mass():
+    output = run(BUILD / "examples/fit_mbhb").stdout
+    assert float(output.split()[-1]) == pytest.approx(4e5, rel=1e-3)
+
+
 def test_an_installed_knell_runs_and_builds_the_other_example(tmp_path):
     run("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", tmp_path)
     [command] = tmp_path.rglob("bin/knell")
