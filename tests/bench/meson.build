@@ -1,1 +1,4 @@
 executable('sampler_evidence', 'sampler_evidence.cpp', dependencies: core)
+executable('likelihood_speed', 'likelihood_speed.cpp',
+  dependencies: [knell_io, io, dependency('benchmark', include_type: 'system')],
+)
