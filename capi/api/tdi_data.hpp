@@ -10,7 +10,7 @@ namespace knell::capi {
 /// The caller's TDI data, made into the bins that a likelihood takes.
 class TdiData {
  public:
-  TdiData(const knell_observatory* observatory, const knell_tdi_layout* layout, const double* data,
+  TdiData(const knell_observatory* observatory, const knell_tdi_layout* stated, const double* data,
           int64_t length);
   TdiData(const TdiData&) = delete;
   TdiData& operator=(const TdiData&) = delete;
@@ -21,7 +21,7 @@ class TdiData {
 
  private:
   void cut_spectrum(const knell_tdi_layout& layout, Span<const Complex> spectrum);
-  void transform_series(const knell_tdi_layout& layout, Span<const double> series);
+  void transform_series(const knell_tdi_layout& layout, Span<const double> samples);
 
   std::vector<Complex> transformed_;
   std::vector<double> psd_per_hz_;

@@ -188,7 +188,7 @@ TEST(MbhbApi, PriorsOnTheSphereAreNormalisedAndOthersAreCutOrRefused) {
   call(knell_prior_evaluate, &priors[kInclination], 2, angles.data(), 2, &log_density, 1);
   EXPECT_NEAR(log_density, std::log(1.0 / 16), 1e-14);
 
-  priors[2] = {KNELL_PRIOR_NORMAL, -INFINITY, INFINITY, 0, 0.5};
+  priors[2] = {KNELL_PRIOR_NORMAL, -HUGE_VAL, HUGE_VAL, 0, 0.5};
   call(knell_mbhb_admit_priors, priors.data(), priors.size());
   EXPECT_EQ(priors[2].maximum, 1);
   priors[1].maximum = 2;

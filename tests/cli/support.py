@@ -46,6 +46,13 @@ def loglike(folder, points):
     return np.array(knell("loglike", folder / "case.toml", points).stdout.splitlines(), float)
 
 
+def check_reference_points(case):
+    """A reference case's first 25 points are near its posterior, and the rest from its prior."""
+    expected = np.genfromtxt(case / "points.txt", names=True)["log_likelihood_ratio"]
+    tolerance = 0.02 + 1e-5 * abs(expected) * (np.arange(len(expected)) >= 25)
+    assert (abs(loglike(case, case / "points.txt") - expected) <= tolerance).all()
+
+
 def write_points(path, columns):
     table = np.column_stack(list(columns.values()))
     np.savetxt(path, table, header=" ".join(columns), comments="")

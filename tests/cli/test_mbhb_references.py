@@ -10,10 +10,9 @@ import lalsimulation
 import libknell
 import numpy as np
 import pytest
-from support import DAY, MBHB_NAMES, fit, knell, loglike, run, write_points
+from support import DAY, MBHB_NAMES, check_reference_points, fit, knell, loglike, run, write_points
 
 CASES = ["table4", "light", "faint", "loud"]
-POSTERIOR_ROWS = 25
 PAPER_GRID = np.arange(9, 2881) / DAY
 PRIOR_BOX = np.array(
     [
@@ -99,10 +98,7 @@ def test_the_response_and_noise_are_the_oracles(oracle, mission, generation, geo
 
 @pytest.mark.parametrize("name", CASES)
 def test_loglike_is_the_oracles(shared, name):
-    case = shared / "mbhb/cases" / name
-    expected = np.genfromtxt(case / "points.txt", names=True)["log_likelihood_ratio"]
-    tolerance = 0.02 + 1e-5 * abs(expected) * (np.arange(len(expected)) >= POSTERIOR_ROWS)
-    assert (abs(loglike(case, case / "points.txt") - expected) <= tolerance).all()
+    check_reference_points(shared / "mbhb/cases" / name)
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -5,18 +5,14 @@ import sys
 
 import numpy as np
 import pytest
-from support import fit, knell, loglike, run
+from support import check_reference_points, fit, knell, run
 
 CASES = ["bhblp-snr50", "bhblp-snr16", "bhblp-snr8", "sfho-snr50"]
-POSTERIOR_ROWS = 25
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_loglike_is_bilbys(shared, name):
-    case = shared / "postmerger/cases" / name
-    expected = np.genfromtxt(case / "points.txt", names=True)["log_likelihood_ratio"]
-    tolerance = 0.02 + 1e-5 * abs(expected) * (np.arange(len(expected)) >= POSTERIOR_ROWS)
-    assert (abs(loglike(case, case / "points.txt") - expected) <= tolerance).all()
+    check_reference_points(shared / "postmerger/cases" / name)
 
 
 @pytest.mark.parametrize("name", CASES)
