@@ -73,9 +73,13 @@ Band band_of(const knell_network_options& options) {
   const double high = options.maximum_frequency_hz;
   require_positive(duration, "duration");
   require_positive(rate, "the sample rate");
-  require(detector::segment_sample_count(duration, rate).ok(), "duration is ", duration,
-          " s, which at ", rate, " Hz is ", duration * rate,
-          " samples; expected an even whole number, at most ", detector::kMaxSegmentSamples);
+  const auto samples = detector::segment_sample_count(duration, rate);
+  require(samples.ok() || samples.error() != Error::kOutOfRange, "duration is ", duration,
+          " s, which at ", rate, " Hz is ", duration * rate, " samples; expected at most ",
+          detector::kMaxSegmentSamples);
+  require(samples.ok(), "duration is ", duration, " s, which at ", rate, " Hz is ", duration * rate,
+          " samples; expected an even whole number, as ",
+          2 * std::max(1.0, std::round(duration * rate / 2)) / rate, " s gives");
   require(low >= 0 && low < high, "minimum_frequency is ", low, " Hz and maximum_frequency ", high,
           " Hz; expected 0 <= minimum_frequency < maximum_frequency");
   require(high <= rate / 2, "maximum_frequency is ", high, " Hz, above the Nyquist frequency of ",

@@ -133,7 +133,8 @@ knell_status knell_postmerger_get_priors(const knell_binary* binary, int64_t pre
     require(make_priors(settings, chosen, absl::MakeSpan(made)).ok(), "chirp_mass ",
             predicted.chirp_mass_msun, " (solar masses) and lambda_tilde ", predicted.lambda_tilde,
             " predict f_peak = ", std::round(predicted.f_peak_hz),
-            " Hz, for which the oscillators have no priors between 0 and 5 kHz");
+            " Hz, for which some oscillator has no prior between 0 and 5 kHz",
+            predicted.f_peak_hz > 3500 ? "; leave out `high`, which lies above the peak" : "");
     std::transform(made.begin(), made.end(), result.begin(), to_c);
   });
 }

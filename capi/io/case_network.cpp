@@ -1,5 +1,8 @@
 #include "capi/io/case_network.hpp"
 
+#include <algorithm>
+#include <filesystem>
+
 #include "capi/io/case.hpp"
 #include "capi/io/strain_file.hpp"
 
@@ -75,6 +78,13 @@ class NetworkReader {
  private:
   void add_interferometer(const CaseTable& table, const std::string& name, const std::string& path,
                           detector::NoiseTable noise) {
+    const auto is_same = [&](const std::string& other) {
+      std::error_code unreadable;
+      return std::filesystem::equivalent(path, other, unreadable);
+    };
+    require(std::ranges::none_of(paths_, is_same), table.where("strain"), ": ", path,
+            " is another detector's strain already; expected a file for each");
+    paths_.push_back(path);
     const StrainFile file =
         within(table.where("strain"), [&] { return checked(read_strain_file(path)); });
     if (!network_) {
@@ -95,6 +105,7 @@ class NetworkReader {
   CaseTable top_;
   knell_network_options options_;
   std::optional<Network> network_;  ///< Made once the first file has given the sample rate.
+  std::vector<std::string> paths_;
   int64_t count_ = 0;
 };
 
@@ -105,7 +116,8 @@ Network::Network(const knell_network_options& settings)
       handle(get<knell_network*>(knell_network_create, &options)),
       band(get<knell_band>(knell_network_get_band, handle.get())) {}
 
-void Network::add_detector(const std::string& name, detector::NoiseTable noise) const {
+void Network::add_detector(const std::string& name, detector::NoiseTable noise) {
+  names.push_back(name);
   call(knell_network_add_detector, handle.get(), name.c_str(), noise.frequency_hz.data(),
        noise.psd_per_hz.data(), length_of(noise.frequency_hz));
 }

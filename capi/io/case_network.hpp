@@ -13,11 +13,12 @@ namespace knell::io {
 struct Network {
   explicit Network(const knell_network_options& settings);
 
-  void add_detector(const std::string& name, detector::NoiseTable noise) const;
+  void add_detector(const std::string& name, detector::NoiseTable noise);
 
   knell_network_options options;
   Owned<knell_network> handle;
   knell_band band;
+  std::vector<std::string> names;  ///< Of the detectors, as they were added.
 };
 
 /// "ET" stands for the triangle's three interferometers, and any other name for itself.

@@ -80,15 +80,6 @@ std::vector<Parameter> read_parameters(const CaseTable& top, const CaseTable& pr
 }
 
 /// Of a case whose network has been read.
-std::vector<std::string> detector_names(const CaseTable& top) {
-  const std::shared_ptr<const Json> resolved = top.resolved();
-  std::vector<std::string> names;
-  for (const Json& detector : resolved->at("detector")) {
-    std::ranges::move(interferometers_of(detector.at("name")), std::back_inserter(names));
-  }
-  return names;
-}
-
 }  // namespace
 
 Case read_postmerger_case(const CaseTable& top) {
@@ -114,8 +105,7 @@ Case read_postmerger_case(const CaseTable& top) {
         network.options.minimum_frequency_hz, network.options.maximum_frequency_hz));
   }
   const double sample_rate_hz = network.options.sample_rate_hz;
-  analysis.model = within(
-      top.where(), [&] { return make_postmerger_model(std::move(network), detector_names(top)); });
+  analysis.model = within(top.where(), [&] { return make_postmerger_model(std::move(network)); });
   limit_frequencies(prior, sample_rate_hz, absl::MakeSpan(analysis.parameters));
   return analysis;
 }

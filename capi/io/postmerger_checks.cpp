@@ -77,14 +77,14 @@ void check_residual(double degrees_of_freedom, const BestFit& fit,
 
 }  // namespace
 
-Coverage::Coverage(const Network& network, Span<const std::string> detectors)
+Coverage::Coverage(const Network& network)
     : degrees_of_freedom(
-          static_cast<double>(2 * network.band.bin_count * capi::length_of(detectors))) {
+          static_cast<double>(2 * network.band.bin_count * capi::length_of(network.names))) {
   const knell_network_options& segment = network.options;
   if (segment.window == KNELL_WINDOW_NONE) return;
   const detector::Conditioning conditioning = {.roll_off_s = segment.roll_off_s};
   const double taper_start_s = segment.duration_s / 2 - conditioning.taper_s(segment.duration_s);
-  for (const std::string& name : detectors) {
+  for (const std::string& name : network.names) {
     const auto response =
         get<knell_response>(knell_detector_get_response, name.c_str(), segment.ra_rad,
                             segment.dec_rad, segment.psi_rad, segment.geocent_time_s);

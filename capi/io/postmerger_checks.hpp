@@ -14,7 +14,7 @@ namespace knell::io {
 /// What the detectors hold, in all.
 struct Coverage {
   /// Refuses a segment that ends too soon after the merger reaches a detector.
-  Coverage(const Network& network, Span<const std::string> detectors);
+  explicit Coverage(const Network& network);
 
   /// Real numbers in the band, which is also the mean of (n|n) for noise n.
   double degrees_of_freedom;

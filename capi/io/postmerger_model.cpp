@@ -42,10 +42,10 @@ double highest_log_likelihood(const Posterior& posterior) {
 
 class PostmergerModel final : public Model {
  public:
-  PostmergerModel(Network network, Span<const std::string> detectors)
+  explicit PostmergerModel(Network network)
       : network_(std::move(network)),
         likelihood_(get<knell_postmerger*>(knell_postmerger_create, network_.handle.get())),
-        coverage_(network_, detectors) {}
+        coverage_(network_) {}
 
   [[nodiscard]] double log_noise_evidence() const override {
     return get<double>(knell_postmerger_get_noise_evidence, likelihood_.get());
@@ -137,9 +137,8 @@ class PostmergerModel final : public Model {
 
 }  // namespace
 
-std::unique_ptr<const Model> make_postmerger_model(Network network,
-                                                   Span<const std::string> detectors) {
-  return std::make_unique<PostmergerModel>(std::move(network), detectors);
+std::unique_ptr<const Model> make_postmerger_model(Network network) {
+  return std::make_unique<PostmergerModel>(std::move(network));
 }
 
 }  // namespace knell::io

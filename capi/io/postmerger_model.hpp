@@ -6,7 +6,6 @@
 namespace knell::io {
 
 /// From a network whose detectors all have their data.
-std::unique_ptr<const Model> make_postmerger_model(Network network,
-                                                   Span<const std::string> detectors);
+std::unique_ptr<const Model> make_postmerger_model(Network network);
 
 }  // namespace knell::io

@@ -118,7 +118,7 @@ std::string describe(const FitResult& result) {
     }
   }
   const knell_summary& summary = result.summary;
-  absl::StrAppendFormat(&text, "\n%-28s %10.2f   +- %.2f against noise alone\n", "ln Bayes factor",
+  absl::StrAppendFormat(&text, "\n%-28s %10.2f   +- %.3f against noise alone\n", "ln Bayes factor",
                         summary.log_evidence, summary.log_evidence_error);
   if (result.fitting_factor) {
     absl::StrAppendFormat(&text, "%-28s %10.4f   of the median waveform\n", "fitting factor",

@@ -50,7 +50,7 @@ Network make_network(const knell_simulation_options& options) {
   return network;
 }
 
-std::vector<Detector> add_detectors(const knell_simulation_options& options, const Network& network,
+std::vector<Detector> add_detectors(const knell_simulation_options& options, Network& network,
                                     std::vector<File>& files) {
   const std::vector<std::string> names = split_list(options.detectors, "H1,L1,V1");
   const std::vector<std::string> curves = split_list(options.noise);

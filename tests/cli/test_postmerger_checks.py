@@ -112,3 +112,13 @@ def test_a_peak_beyond_its_prior_is_reported(tmp_path, oscillators):
     # Alone, f_peak is pressed against its bound of 3142 Hz. Otherwise `high` takes its place.
     simulate(tmp_path, "--oscillators", oscillators, "--set", "f_peak=3250", "--snr", 20)
     assert "spectral_peak is outside the prior of f_peak" in advisories(tmp_path)[-1]
+
+
+def test_one_strain_file_cannot_serve_two_detectors(tmp_path):
+    case = simulate(tmp_path, *PEAK, "--snr", 10)
+    edit(case, "[[detector]]", '[[detector]]\nname = "L1"\nstrain = "./H1.txt"\n\n[[detector]]')
+    assert "another detector's strain" in fit_refusal(case)
+
+
+def test_a_duration_between_samples_gets_the_nearest_that_works(tmp_path):
+    assert "0.0999755859375 s" in refusal("simulate", "--out", tmp_path, "--duration", 0.1)
