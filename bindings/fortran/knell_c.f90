@@ -1,0 +1,1103 @@
+! Written from knell.h by `./dev generate`.
+
+!> knell.h as it stands. A handle is a `c_ptr`, and an absent argument is a null pointer.
+module knell_c
+  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_float, c_funptr, c_int32_t, &
+    c_int64_t, c_null_char, c_null_ptr, c_ptr
+  implicit none (type, external)
+  private :: c_char, c_double, c_float, c_funptr, c_int32_t, c_int64_t, c_null_char, c_null_ptr, &
+    c_ptr
+
+  integer, parameter :: KNELL_VERSION = 100
+  integer, parameter :: KNELL_MESSAGE_SIZE = 2048
+  integer, parameter :: KNELL_PARAMETERS_PER_OSCILLATOR = 5
+  real(c_double), parameter :: KNELL_SEGMENT_LEAD = 0.9_c_double
+  integer, parameter :: KNELL_MBHB_DIMENSION = 11
+  integer, parameter :: KNELL_SKY_MODE_COUNT = 8
+  integer, parameter :: KNELL_OK = 0
+  integer, parameter :: KNELL_INVALID_INPUT = 1
+  integer, parameter :: KNELL_INVALID_LIKELIHOOD = 2
+  integer, parameter :: KNELL_WRONG_STATE = 3
+  integer, parameter :: KNELL_CANCELLED = 4
+  integer, parameter :: KNELL_NOT_CONVERGED = 5
+  integer, parameter :: KNELL_OUT_OF_MEMORY = 6
+  integer, parameter :: KNELL_SYSTEM_ERROR = 7
+  integer, parameter :: KNELL_INTERNAL_ERROR = 8
+  integer, parameter :: KNELL_PRIOR_UNIFORM = 0
+  integer, parameter :: KNELL_PRIOR_PERIODIC = 1
+  integer, parameter :: KNELL_PRIOR_LOG_UNIFORM = 2
+  integer, parameter :: KNELL_PRIOR_NORMAL = 3
+  integer, parameter :: KNELL_PRIOR_FIXED = 4
+  integer, parameter :: KNELL_PRIOR_SINE = 5
+  integer, parameter :: KNELL_PRIOR_COSINE = 6
+  integer, parameter :: KNELL_METHOD_DEFAULT = 0
+  integer, parameter :: KNELL_METHOD_FLOW = 1
+  integer, parameter :: KNELL_PHASE_PRIOR = 0
+  integer, parameter :: KNELL_PHASE_ANNEALING = 1
+  integer, parameter :: KNELL_PHASE_POSTERIOR = 2
+  integer, parameter :: KNELL_PHASE_FINISHED = 3
+  integer, parameter :: KNELL_VERDICT_CONVERGED = 0
+  integer, parameter :: KNELL_VERDICT_CALL_LIMIT = 1
+  integer, parameter :: KNELL_VERDICT_EVIDENCE_DISAGREES = 2
+  integer, parameter :: KNELL_WINDOW_TUKEY = 0
+  integer, parameter :: KNELL_WINDOW_NONE = 1
+  integer, parameter :: KNELL_SPECTRAL_TYPE_DERIVE = -1
+  integer, parameter :: KNELL_SPECTRAL_TYPE_I = 0
+  integer, parameter :: KNELL_SPECTRAL_TYPE_IB = 1
+  integer, parameter :: KNELL_SPECTRAL_TYPE_II = 2
+  integer, parameter :: KNELL_SPECTRAL_TYPE_III = 3
+  integer, parameter :: KNELL_OSCILLATOR_PEAK = 0
+  integer, parameter :: KNELL_OSCILLATOR_SPIRAL = 1
+  integer, parameter :: KNELL_OSCILLATOR_2M0 = 2
+  integer, parameter :: KNELL_OSCILLATOR_HIGH = 3
+  integer, parameter :: KNELL_PRESET_DEFAULT = 0
+  integer, parameter :: KNELL_PRESET_PAPER = 1
+  integer, parameter :: KNELL_GEOMETRY_DEFAULT = 0
+  integer, parameter :: KNELL_GEOMETRY_BARYCENTRE = 1
+  integer, parameter :: KNELL_GEOMETRY_ARRIVAL = 2
+  integer, parameter :: KNELL_DOMAIN_FREQUENCY = 0
+  integer, parameter :: KNELL_DOMAIN_TIME = 1
+  integer, parameter :: KNELL_FRAME_BARYCENTRE = 0
+  integer, parameter :: KNELL_FRAME_DETECTOR = 1
+
+  type, bind(c) :: knell_error
+    character(kind=c_char) :: message(KNELL_MESSAGE_SIZE)
+  end type
+
+  type, bind(c) :: knell_prior
+    integer(c_int64_t) :: kind = 0
+    real(c_double) :: minimum = 0
+    real(c_double) :: maximum = 0
+    real(c_double) :: mean = 0
+    real(c_double) :: sigma = 0
+  end type
+
+  type, bind(c) :: knell_sampler_options
+    integer(c_int64_t) :: size = 0
+    integer(c_int64_t) :: seed = 0
+    integer(c_int64_t) :: method = 0
+    integer(c_int64_t) :: particles = 0
+    integer(c_int64_t) :: effective_draws = 0
+    integer(c_int64_t) :: max_likelihood_calls = 0
+  end type
+
+  type, bind(c) :: knell_progress
+    integer(c_int64_t) :: phase = 0
+    integer(c_int64_t) :: likelihood_calls = 0
+    real(c_double) :: inverse_temperature = 0
+    real(c_double) :: effective_draws = 0
+    real(c_double) :: fraction_done = 0
+  end type
+
+  type, bind(c) :: knell_summary
+    integer(c_int64_t) :: verdict = 0
+    integer(c_int64_t) :: draw_count = 0
+    integer(c_int64_t) :: column_count = 0
+    integer(c_int64_t) :: generations = 0
+    integer(c_int64_t) :: likelihood_calls = 0
+    real(c_double) :: log_evidence = 0
+    real(c_double) :: log_evidence_error = 0
+    real(c_double) :: annealing_log_evidence = 0
+    real(c_double) :: effective_draws = 0
+    real(c_double) :: jump_acceptance = 0
+  end type
+
+  type, bind(c) :: knell_response
+    real(c_double) :: f_plus = 0
+    real(c_double) :: f_cross = 0
+    real(c_double) :: delay_s = 0
+  end type
+
+  type, bind(c) :: knell_network_options
+    integer(c_int64_t) :: size = 0
+    real(c_double) :: geocent_time_s = 0
+    real(c_double) :: ra_rad = 0
+    real(c_double) :: dec_rad = 0
+    real(c_double) :: psi_rad = 0
+    real(c_double) :: duration_s = 0
+    real(c_double) :: sample_rate_hz = 0
+    real(c_double) :: minimum_frequency_hz = 0
+    real(c_double) :: maximum_frequency_hz = 0
+    integer(c_int64_t) :: window = 0
+    real(c_double) :: roll_off_s = 0
+  end type
+
+  type, bind(c) :: knell_band
+    integer(c_int64_t) :: sample_count = 0
+    integer(c_int64_t) :: first_bin = 0
+    integer(c_int64_t) :: bin_count = 0
+  end type
+
+  type, bind(c) :: knell_injection
+    integer(c_int64_t) :: size = 0
+    real(c_double) :: snr = 0
+    real(c_double) :: scale = 0
+    integer(c_int64_t) :: add_noise = 0
+    integer(c_int64_t) :: seed = 0
+  end type
+
+  type, bind(c) :: knell_binary
+    integer(c_int64_t) :: size = 0
+    real(c_double) :: chirp_mass_msun = 0
+    real(c_double) :: lambda_tilde = 0
+    real(c_double) :: mass_1_msun = 0
+    real(c_double) :: mass_2_msun = 0
+    real(c_double) :: lambda_1 = 0
+    real(c_double) :: lambda_2 = 0
+    real(c_double) :: radius_km = 0
+    integer(c_int64_t) :: spectral_type = 0
+  end type
+
+  type, bind(c) :: knell_prediction
+    real(c_double) :: chirp_mass_msun = 0
+    real(c_double) :: lambda_tilde = 0
+    real(c_double) :: radius_km = 0
+    integer(c_int64_t) :: spectral_type = 0
+    real(c_double) :: f_peak_hz = 0
+    real(c_double) :: f_spiral_hz = 0
+    real(c_double) :: f_2m0_hz = 0
+    integer(c_int64_t) :: chirp_mass_outside_calibration = 0
+    integer(c_int64_t) :: lambda_tilde_outside_calibration = 0
+    integer(c_int64_t) :: prompt_collapse_likely = 0
+  end type
+
+  type, bind(c) :: knell_observatory
+    integer(c_int64_t) :: size = 0
+    type(c_ptr) :: mission = c_null_ptr
+    real(c_double) :: orbit_phase_rad = 0
+    real(c_double) :: rotation_phase_rad = 0
+    integer(c_int64_t) :: tdi_generation = 0
+    integer(c_int64_t) :: geometry = 0
+    real(c_double) :: reference_time_s = 0
+    real(c_double) :: confusion_years = 0
+    type(c_ptr) :: noise_frequency_hz = c_null_ptr
+    type(c_ptr) :: noise_psd_per_hz = c_null_ptr
+    integer(c_int64_t) :: noise_length = 0
+  end type
+
+  type, bind(c) :: knell_tdi_layout
+    integer(c_int64_t) :: size = 0
+    integer(c_int64_t) :: domain = 0
+    integer(c_int64_t) :: channel_count = 0
+    integer(c_int64_t) :: first_bin = 0
+    real(c_double) :: step_s = 0
+    real(c_double) :: start_time_s = 0
+    real(c_double) :: duration_s = 0
+    real(c_double) :: time_origin_s = 0
+    real(c_double) :: minimum_frequency_hz = 0
+    real(c_double) :: maximum_frequency_hz = 0
+  end type
+
+  type, bind(c) :: knell_sky
+    real(c_double) :: mode_weights(KNELL_SKY_MODE_COUNT) = 0
+    real(c_double) :: area_deg2 = 0
+  end type
+
+  type, bind(c) :: knell_mbhb_info
+    real(c_double) :: start_time_s = 0
+    real(c_double) :: duration_s = 0
+    real(c_double) :: minimum_frequency_hz = 0
+    real(c_double) :: maximum_frequency_hz = 0
+    integer(c_int64_t) :: bin_count = 0
+    integer(c_int64_t) :: masked_bin_count = 0
+    real(c_double) :: log_noise_evidence = 0
+    real(c_double) :: expected_noise_power = 0
+    integer(c_int64_t) :: node_count = 0
+    real(c_double) :: error = 0
+  end type
+
+  type, bind(c) :: knell_mbhb_diagnostics
+    real(c_double) :: search_snr = 0
+    integer(c_int64_t) :: node_count = 0
+    real(c_double) :: fast_likelihood_error = 0
+  end type
+
+  type, bind(c) :: knell_simulation_options
+    integer(c_int64_t) :: size = 0
+    type(c_ptr) :: waveform_path = c_null_ptr
+    type(c_ptr) :: waveform_format = c_null_ptr
+    real(c_double) :: total_mass_msun = 0
+    type(c_ptr) :: oscillators = c_null_ptr
+    type(c_ptr) :: parameters = c_null_ptr
+    real(c_double) :: snr = 0
+    real(c_double) :: distance_mpc = 0
+    type(c_ptr) :: detectors = c_null_ptr
+    type(c_ptr) :: noise = c_null_ptr
+    type(c_ptr) :: psd_path = c_null_ptr
+    type(c_ptr) :: asd_path = c_null_ptr
+    integer(c_int64_t) :: add_noise = 0
+    integer(c_int64_t) :: seed = 0
+    real(c_double) :: geocent_time_s = 0
+    real(c_double) :: ra_rad = 0
+    real(c_double) :: dec_rad = 0
+    real(c_double) :: psi_rad = 0
+    real(c_double) :: duration_s = 0
+    real(c_double) :: sample_rate_hz = 0
+    real(c_double) :: minimum_frequency_hz = 0
+    real(c_double) :: maximum_frequency_hz = 0
+    integer(c_int64_t) :: overwrite = 0
+  end type
+
+  type, bind(c) :: knell_mbhb_simulation_options
+    integer(c_int64_t) :: size = 0
+    type(c_ptr) :: parameters = c_null_ptr
+    integer(c_int64_t) :: draw = 0
+    real(c_double) :: snr = 0
+    type(c_ptr) :: psd_path = c_null_ptr
+    type(c_ptr) :: asd_path = c_null_ptr
+    integer(c_int64_t) :: add_noise = 0
+    integer(c_int64_t) :: seed = 0
+    integer(c_int64_t) :: overwrite = 0
+  end type
+
+  interface
+    function knell_version_get(version, text, error) bind(c)
+      import
+      integer(c_int64_t), intent(inout), optional :: version
+      type(c_ptr), intent(out) :: text
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_version_get
+    end function
+
+    function knell_pool_create(thread_count, pool, error) bind(c)
+      import
+      integer(c_int64_t), value :: thread_count
+      type(c_ptr), intent(out) :: pool
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_pool_create
+    end function
+
+    subroutine knell_pool_free(pool) bind(c)
+      import
+      type(c_ptr), value :: pool
+    end subroutine
+
+    function knell_pool_run(pool, count, task, context, error) bind(c)
+      import
+      type(c_ptr), value :: pool
+      integer(c_int64_t), value :: count
+      type(c_funptr), value :: task
+      type(c_ptr), value :: context
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_pool_run
+    end function
+
+    function knell_prior_evaluate(priors, dimension, points, points_length, log_density, count, &
+        error) bind(c)
+      import
+      type(knell_prior), intent(in), optional :: priors(*)
+      integer(c_int64_t), value :: dimension
+      real(c_double), intent(in), optional :: points(*)
+      integer(c_int64_t), value :: points_length
+      real(c_double), intent(inout), optional :: log_density(*)
+      integer(c_int64_t), value :: count
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_prior_evaluate
+    end function
+
+    function knell_sampler_options_init(options, size, error) bind(c)
+      import
+      type(knell_sampler_options), intent(inout), optional :: options
+      integer(c_int64_t), value :: size
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_sampler_options_init
+    end function
+
+    function knell_sampler_create(priors, dimension, options, data, data_length, pool, sampler, &
+        error) bind(c)
+      import
+      type(knell_prior), intent(in), optional :: priors(*)
+      integer(c_int64_t), value :: dimension
+      type(knell_sampler_options), intent(in), optional :: options
+      type(*), intent(in), optional :: data(*)
+      integer(c_int64_t), value :: data_length
+      type(c_ptr), value :: pool
+      type(c_ptr), intent(out) :: sampler
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_sampler_create
+    end function
+
+    subroutine knell_sampler_free(sampler) bind(c)
+      import
+      type(c_ptr), value :: sampler
+    end subroutine
+
+    function knell_sampler_get_options(sampler, options, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      type(knell_sampler_options), intent(inout), optional :: options
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_sampler_get_options
+    end function
+
+    function knell_sampler_ask(sampler, points, capacity, count, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      real(c_double), intent(inout), optional :: points(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout), optional :: count
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_sampler_ask
+    end function
+
+    function knell_sampler_tell(sampler, log_likelihood, count, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      real(c_double), intent(in), optional :: log_likelihood(*)
+      integer(c_int64_t), value :: count
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_sampler_tell
+    end function
+
+    function knell_sampler_step(sampler, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_sampler_step
+    end function
+
+    function knell_sampler_run(sampler, likelihood, on_progress, context, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      type(c_funptr), value :: likelihood
+      type(c_funptr), value :: on_progress
+      type(c_ptr), value :: context
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_sampler_run
+    end function
+
+    function knell_sampler_get_progress(sampler, progress, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      type(knell_progress), intent(inout), optional :: progress
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_sampler_get_progress
+    end function
+
+    function knell_sampler_get_summary(sampler, summary, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      type(knell_summary), intent(inout), optional :: summary
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_sampler_get_summary
+    end function
+
+    function knell_sampler_get_draws(sampler, draws, length, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      real(c_double), intent(inout), optional :: draws(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_sampler_get_draws
+    end function
+
+    function knell_sampler_save(sampler, buffer, capacity, length, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      type(*), intent(inout), optional :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout), optional :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_sampler_save
+    end function
+
+    function knell_sampler_load(sampler, buffer, length, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      type(*), intent(in), optional :: buffer(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_sampler_load
+    end function
+
+    function knell_detector_get_response(detector, ra_rad, dec_rad, psi_rad, gps_time_s, response, &
+        error) bind(c)
+      import
+      character(kind=c_char), intent(in), optional :: detector(*)
+      real(c_double), value :: ra_rad
+      real(c_double), value :: dec_rad
+      real(c_double), value :: psi_rad
+      real(c_double), value :: gps_time_s
+      type(knell_response), intent(inout), optional :: response
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_detector_get_response
+    end function
+
+    function knell_detector_get_noise(detector, curve, error) bind(c)
+      import
+      character(kind=c_char), intent(in), optional :: detector(*)
+      type(c_ptr), intent(out) :: curve
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_detector_get_noise
+    end function
+
+    function knell_noise_get_curve(curve, frequency_hz, psd_per_hz, length, error) bind(c)
+      import
+      character(kind=c_char), intent(in), optional :: curve(*)
+      type(c_ptr), intent(out) :: frequency_hz
+      type(c_ptr), intent(out) :: psd_per_hz
+      integer(c_int64_t), intent(inout), optional :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_noise_get_curve
+    end function
+
+    function knell_network_options_init(options, size, error) bind(c)
+      import
+      type(knell_network_options), intent(inout), optional :: options
+      integer(c_int64_t), value :: size
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_network_options_init
+    end function
+
+    function knell_network_create(options, network, error) bind(c)
+      import
+      type(knell_network_options), intent(in), optional :: options
+      type(c_ptr), intent(out) :: network
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_network_create
+    end function
+
+    subroutine knell_network_free(network) bind(c)
+      import
+      type(c_ptr), value :: network
+    end subroutine
+
+    function knell_network_get_band(network, band, error) bind(c)
+      import
+      type(c_ptr), value :: network
+      type(knell_band), intent(inout), optional :: band
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_network_get_band
+    end function
+
+    function knell_network_add_detector(network, detector, frequency_hz, psd_per_hz, length, &
+        error) bind(c)
+      import
+      type(c_ptr), value :: network
+      character(kind=c_char), intent(in), optional :: detector(*)
+      real(c_double), intent(in), optional :: frequency_hz(*)
+      real(c_double), intent(in), optional :: psd_per_hz(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_network_add_detector
+    end function
+
+    function knell_network_set_strain(network, detector, epoch_s, offset_s, strain, length, error) &
+        bind(c)
+      import
+      type(c_ptr), value :: network
+      integer(c_int64_t), value :: detector
+      integer(c_int64_t), value :: epoch_s
+      real(c_double), value :: offset_s
+      real(c_double), intent(in), optional :: strain(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_network_set_strain
+    end function
+
+    function knell_network_set_spectrum(network, detector, epoch_s, offset_s, spectrum_per_hz, &
+        length, error) bind(c)
+      import
+      type(c_ptr), value :: network
+      integer(c_int64_t), value :: detector
+      integer(c_int64_t), value :: epoch_s
+      real(c_double), value :: offset_s
+      real(c_double), intent(in), optional :: spectrum_per_hz(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_network_set_spectrum
+    end function
+
+    function knell_network_get_inner_product(network, detector, a, b, length, product, error) &
+        bind(c)
+      import
+      type(c_ptr), value :: network
+      integer(c_int64_t), value :: detector
+      real(c_double), intent(in), optional :: a(*)
+      real(c_double), intent(in), optional :: b(*)
+      integer(c_int64_t), value :: length
+      real(c_double), intent(inout), optional :: product
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_network_get_inner_product
+    end function
+
+    function knell_network_get_snr(network, waveform, length, snr, error) bind(c)
+      import
+      type(c_ptr), value :: network
+      real(c_double), intent(in), optional :: waveform(*)
+      integer(c_int64_t), value :: length
+      real(c_double), intent(inout), optional :: snr
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_network_get_snr
+    end function
+
+    function knell_network_get_fitting_factor(network, a, b, length, fitting_factor, error) &
+        bind(c)
+      import
+      type(c_ptr), value :: network
+      real(c_double), intent(in), optional :: a(*)
+      real(c_double), intent(in), optional :: b(*)
+      integer(c_int64_t), value :: length
+      real(c_double), intent(inout), optional :: fitting_factor
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_network_get_fitting_factor
+    end function
+
+    function knell_injection_init(injection, size, error) bind(c)
+      import
+      type(knell_injection), intent(inout), optional :: injection
+      integer(c_int64_t), value :: size
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_injection_init
+    end function
+
+    function knell_network_inject(network, injection, waveform, waveform_length, strain, &
+        strain_length, error) bind(c)
+      import
+      type(c_ptr), value :: network
+      type(knell_injection), intent(inout), optional :: injection
+      real(c_double), intent(inout), optional :: waveform(*)
+      integer(c_int64_t), value :: waveform_length
+      real(c_double), intent(inout), optional :: strain(*)
+      integer(c_int64_t), value :: strain_length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_network_inject
+    end function
+
+    function knell_binary_init(binary, size, error) bind(c)
+      import
+      type(knell_binary), intent(inout), optional :: binary
+      integer(c_int64_t), value :: size
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_binary_init
+    end function
+
+    function knell_binary_predict(binary, prediction, error) bind(c)
+      import
+      type(knell_binary), intent(in), optional :: binary
+      type(knell_prediction), intent(inout), optional :: prediction
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_binary_predict
+    end function
+
+    function knell_postmerger_get_priors(binary, preset, truncate_sigma, oscillators, &
+        oscillator_count, priors, dimension, error) bind(c)
+      import
+      type(knell_binary), intent(in), optional :: binary
+      integer(c_int64_t), value :: preset
+      real(c_double), value :: truncate_sigma
+      integer(c_int64_t), intent(in), optional :: oscillators(*)
+      integer(c_int64_t), value :: oscillator_count
+      type(knell_prior), intent(inout), optional :: priors(*)
+      integer(c_int64_t), value :: dimension
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_postmerger_get_priors
+    end function
+
+    function knell_postmerger_get_waveform(point, dimension, sample_rate_hz, waveform, length, &
+        error) bind(c)
+      import
+      real(c_double), intent(in), optional :: point(*)
+      integer(c_int64_t), value :: dimension
+      real(c_double), value :: sample_rate_hz
+      real(c_double), intent(inout), optional :: waveform(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_postmerger_get_waveform
+    end function
+
+    function knell_postmerger_resample(time_s, count, strain, strain_length, sample_rate_hz, &
+        waveform, length, error) bind(c)
+      import
+      real(c_double), intent(in), optional :: time_s(*)
+      integer(c_int64_t), value :: count
+      real(c_double), intent(in), optional :: strain(*)
+      integer(c_int64_t), value :: strain_length
+      real(c_double), value :: sample_rate_hz
+      real(c_double), intent(inout), optional :: waveform(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_postmerger_resample
+    end function
+
+    function knell_postmerger_create(network, likelihood, error) bind(c)
+      import
+      type(c_ptr), value :: network
+      type(c_ptr), intent(out) :: likelihood
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_postmerger_create
+    end function
+
+    subroutine knell_postmerger_free(likelihood) bind(c)
+      import
+      type(c_ptr), value :: likelihood
+    end subroutine
+
+    function knell_postmerger_get_noise_evidence(likelihood, log_evidence, error) bind(c)
+      import
+      type(c_ptr), value :: likelihood
+      real(c_double), intent(inout), optional :: log_evidence
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_postmerger_get_noise_evidence
+    end function
+
+    function knell_postmerger_evaluate(likelihood, points, points_length, log_likelihood_ratio, &
+        count, pool, error) bind(c)
+      import
+      type(c_ptr), value :: likelihood
+      real(c_double), intent(in), optional :: points(*)
+      integer(c_int64_t), value :: points_length
+      real(c_double), intent(inout), optional :: log_likelihood_ratio(*)
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: pool
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_postmerger_evaluate
+    end function
+
+    function knell_postmerger_get_spectral_peaks(likelihood, points, points_length, peak_hz, &
+        count, pool, error) bind(c)
+      import
+      type(c_ptr), value :: likelihood
+      real(c_double), intent(in), optional :: points(*)
+      integer(c_int64_t), value :: points_length
+      real(c_double), intent(inout), optional :: peak_hz(*)
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: pool
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_postmerger_get_spectral_peaks
+    end function
+
+    function knell_postmerger_create_sampler(likelihood, priors, dimension, options, pool, &
+        sampler, error) bind(c)
+      import
+      type(c_ptr), value :: likelihood
+      type(knell_prior), intent(in), optional :: priors(*)
+      integer(c_int64_t), value :: dimension
+      type(knell_sampler_options), intent(in), optional :: options
+      type(c_ptr), value :: pool
+      type(c_ptr), intent(out) :: sampler
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_postmerger_create_sampler
+    end function
+
+    function knell_postmerger_reconstruct(likelihood, points, points_length, dimension, waveforms, &
+        waveforms_length, amplitude_per_hz, amplitude_length, pool, error) bind(c)
+      import
+      type(c_ptr), value :: likelihood
+      real(c_double), intent(in), optional :: points(*)
+      integer(c_int64_t), value :: points_length
+      integer(c_int64_t), value :: dimension
+      real(c_double), intent(inout), optional :: waveforms(*)
+      integer(c_int64_t), value :: waveforms_length
+      real(c_double), intent(inout), optional :: amplitude_per_hz(*)
+      integer(c_int64_t), value :: amplitude_length
+      type(c_ptr), value :: pool
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_postmerger_reconstruct
+    end function
+
+    function knell_observatory_init(observatory, size, error) bind(c)
+      import
+      type(knell_observatory), intent(inout), optional :: observatory
+      integer(c_int64_t), value :: size
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_observatory_init
+    end function
+
+    function knell_observatory_get_psd(observatory, frequency_hz, count, psd_per_hz, length, &
+        error) bind(c)
+      import
+      type(knell_observatory), intent(in), optional :: observatory
+      real(c_double), intent(in), optional :: frequency_hz(*)
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout), optional :: psd_per_hz(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_observatory_get_psd
+    end function
+
+    function knell_tdi_layout_init(layout, size, error) bind(c)
+      import
+      type(knell_tdi_layout), intent(inout), optional :: layout
+      integer(c_int64_t), value :: size
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_tdi_layout_init
+    end function
+
+    function knell_mbhb_get_priors(priors, dimension, error) bind(c)
+      import
+      type(knell_prior), intent(inout), optional :: priors(*)
+      integer(c_int64_t), value :: dimension
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_get_priors
+    end function
+
+    function knell_mbhb_admit_priors(priors, dimension, error) bind(c)
+      import
+      type(knell_prior), intent(inout), optional :: priors(*)
+      integer(c_int64_t), value :: dimension
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_admit_priors
+    end function
+
+    function knell_mbhb_get_waveform(point, dimension, frequency_hz, count, waveform, length, &
+        peak_frequency_hz, error) bind(c)
+      import
+      real(c_double), intent(in), optional :: point(*)
+      integer(c_int64_t), value :: dimension
+      real(c_double), intent(in), optional :: frequency_hz(*)
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout), optional :: waveform(*)
+      integer(c_int64_t), value :: length
+      real(c_double), intent(inout), optional :: peak_frequency_hz
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_get_waveform
+    end function
+
+    function knell_mbhb_get_response(observatory, point, dimension, time_origin_s, frequency_hz, &
+        count, spectrum, length, error) bind(c)
+      import
+      type(knell_observatory), intent(in), optional :: observatory
+      real(c_double), intent(in), optional :: point(*)
+      integer(c_int64_t), value :: dimension
+      real(c_double), value :: time_origin_s
+      real(c_double), intent(in), optional :: frequency_hz(*)
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout), optional :: spectrum(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_get_response
+    end function
+
+    function knell_mbhb_simulate(observatory, layout, point, dimension, noise_seed, data, length, &
+        error) bind(c)
+      import
+      type(knell_observatory), intent(in), optional :: observatory
+      type(knell_tdi_layout), intent(in), optional :: layout
+      real(c_double), intent(in), optional :: point(*)
+      integer(c_int64_t), value :: dimension
+      integer(c_int64_t), intent(in), optional :: noise_seed
+      real(c_double), intent(inout), optional :: data(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_simulate
+    end function
+
+    function knell_mbhb_change_frame(observatory, frame, points, points_length, error) bind(c)
+      import
+      type(knell_observatory), intent(in), optional :: observatory
+      integer(c_int64_t), value :: frame
+      real(c_double), intent(inout), optional :: points(*)
+      integer(c_int64_t), value :: points_length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_change_frame
+    end function
+
+    function knell_mbhb_move_reference_time(observatory, reference_time_s, points, points_length, &
+        jacobian, count, error) bind(c)
+      import
+      type(knell_observatory), intent(in), optional :: observatory
+      real(c_double), value :: reference_time_s
+      real(c_double), intent(inout), optional :: points(*)
+      integer(c_int64_t), value :: points_length
+      real(c_double), intent(inout), optional :: jacobian(*)
+      integer(c_int64_t), value :: count
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_move_reference_time
+    end function
+
+    function knell_mbhb_get_sky_images(point, dimension, images, length, error) bind(c)
+      import
+      real(c_double), intent(in), optional :: point(*)
+      integer(c_int64_t), value :: dimension
+      real(c_double), intent(inout), optional :: images(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_get_sky_images
+    end function
+
+    function knell_mbhb_get_sky(observatory, points, points_length, reference, sky, error) bind(c)
+      import
+      type(knell_observatory), intent(in), optional :: observatory
+      real(c_double), intent(in), optional :: points(*)
+      integer(c_int64_t), value :: points_length
+      integer(c_int64_t), value :: reference
+      type(knell_sky), intent(inout), optional :: sky
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_get_sky
+    end function
+
+    function knell_mbhb_create(observatory, layout, data, length, likelihood, error) bind(c)
+      import
+      type(knell_observatory), intent(in), optional :: observatory
+      type(knell_tdi_layout), intent(in), optional :: layout
+      real(c_double), intent(in), optional :: data(*)
+      integer(c_int64_t), value :: length
+      type(c_ptr), intent(out) :: likelihood
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_create
+    end function
+
+    function knell_mbhb_create_fast(likelihood, anchors, anchors_length, fast, error) bind(c)
+      import
+      type(c_ptr), value :: likelihood
+      real(c_double), intent(in), optional :: anchors(*)
+      integer(c_int64_t), value :: anchors_length
+      type(c_ptr), intent(out) :: fast
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_create_fast
+    end function
+
+    subroutine knell_mbhb_free(likelihood) bind(c)
+      import
+      type(c_ptr), value :: likelihood
+    end subroutine
+
+    function knell_mbhb_get_info(likelihood, info, error) bind(c)
+      import
+      type(c_ptr), value :: likelihood
+      type(knell_mbhb_info), intent(inout), optional :: info
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_get_info
+    end function
+
+    function knell_mbhb_evaluate(likelihood, points, points_length, log_likelihood_ratio, count, &
+        pool, error) bind(c)
+      import
+      type(c_ptr), value :: likelihood
+      real(c_double), intent(in), optional :: points(*)
+      integer(c_int64_t), value :: points_length
+      real(c_double), intent(inout), optional :: log_likelihood_ratio(*)
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: pool
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_evaluate
+    end function
+
+    function knell_mbhb_get_snr(likelihood, points, points_length, snr, count, pool, error) &
+        bind(c)
+      import
+      type(c_ptr), value :: likelihood
+      real(c_double), intent(in), optional :: points(*)
+      integer(c_int64_t), value :: points_length
+      real(c_double), intent(inout), optional :: snr(*)
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: pool
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_get_snr
+    end function
+
+    function knell_mbhb_create_sampler(likelihood, priors, dimension, options, pool, sampler, &
+        error) bind(c)
+      import
+      type(c_ptr), value :: likelihood
+      type(knell_prior), intent(in), optional :: priors(*)
+      integer(c_int64_t), value :: dimension
+      type(knell_sampler_options), intent(in), optional :: options
+      type(c_ptr), value :: pool
+      type(c_ptr), intent(out) :: sampler
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_create_sampler
+    end function
+
+    function knell_mbhb_get_diagnostics(sampler, diagnostics, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      type(knell_mbhb_diagnostics), intent(inout), optional :: diagnostics
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_get_diagnostics
+    end function
+
+    function knell_table_get(table, values, row_count, column_count, error) bind(c)
+      import
+      type(c_ptr), value :: table
+      type(c_ptr), intent(out) :: values
+      integer(c_int64_t), intent(inout), optional :: row_count
+      integer(c_int64_t), intent(inout), optional :: column_count
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_table_get
+    end function
+
+    subroutine knell_table_free(table) bind(c)
+      import
+      type(c_ptr), value :: table
+    end subroutine
+
+    function knell_case_read(path, analysis, error) bind(c)
+      import
+      character(kind=c_char), intent(in), optional :: path(*)
+      type(c_ptr), intent(out) :: analysis
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_case_read
+    end function
+
+    subroutine knell_case_free(analysis) bind(c)
+      import
+      type(c_ptr), value :: analysis
+    end subroutine
+
+    function knell_case_get_advisories(analysis, text, error) bind(c)
+      import
+      type(c_ptr), value :: analysis
+      type(c_ptr), intent(out) :: text
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_case_get_advisories
+    end function
+
+    function knell_case_read_points(analysis, path, points, error) bind(c)
+      import
+      type(c_ptr), value :: analysis
+      character(kind=c_char), intent(in), optional :: path(*)
+      type(c_ptr), intent(out) :: points
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_case_read_points
+    end function
+
+    function knell_case_evaluate(analysis, points, points_length, log_likelihood_ratio, count, &
+        pool, error) bind(c)
+      import
+      type(c_ptr), value :: analysis
+      real(c_double), intent(in), optional :: points(*)
+      integer(c_int64_t), value :: points_length
+      real(c_double), intent(inout), optional :: log_likelihood_ratio(*)
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: pool
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_case_evaluate
+    end function
+
+    function knell_case_read_signal(analysis, path, signal, error) bind(c)
+      import
+      type(c_ptr), value :: analysis
+      character(kind=c_char), intent(in), optional :: path(*)
+      type(c_ptr), intent(out) :: signal
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_case_read_signal
+    end function
+
+    function knell_case_get_sampler_options(analysis, options, error) bind(c)
+      import
+      type(c_ptr), value :: analysis
+      type(knell_sampler_options), intent(inout), optional :: options
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_case_get_sampler_options
+    end function
+
+    function knell_case_create_sampler(analysis, options, pool, sampler, error) bind(c)
+      import
+      type(c_ptr), value :: analysis
+      type(knell_sampler_options), intent(in), optional :: options
+      type(c_ptr), value :: pool
+      type(c_ptr), intent(out) :: sampler
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_case_create_sampler
+    end function
+
+    function knell_checkpoint_write(sampler, path, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      character(kind=c_char), intent(in), optional :: path(*)
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_checkpoint_write
+    end function
+
+    function knell_checkpoint_read(sampler, path, found, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      character(kind=c_char), intent(in), optional :: path(*)
+      integer(c_int64_t), intent(inout), optional :: found
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_checkpoint_read
+    end function
+
+    function knell_result_check_path(path, error) bind(c)
+      import
+      character(kind=c_char), intent(in), optional :: path(*)
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_result_check_path
+    end function
+
+    function knell_result_create(analysis, sampler, sampling_time_s, pool, result, error) bind(c)
+      import
+      type(c_ptr), value :: analysis
+      type(c_ptr), value :: sampler
+      real(c_double), value :: sampling_time_s
+      type(c_ptr), value :: pool
+      type(c_ptr), intent(out) :: result
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_result_create
+    end function
+
+    subroutine knell_result_free(result) bind(c)
+      import
+      type(c_ptr), value :: result
+    end subroutine
+
+    function knell_result_compare(result, signal, fitting_factor, error) bind(c)
+      import
+      type(c_ptr), value :: result
+      type(c_ptr), value :: signal
+      real(c_double), intent(inout), optional :: fitting_factor
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_result_compare
+    end function
+
+    function knell_result_describe(result, text, error) bind(c)
+      import
+      type(c_ptr), value :: result
+      type(c_ptr), intent(out) :: text
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_result_describe
+    end function
+
+    function knell_result_write(result, path, pool, error) bind(c)
+      import
+      type(c_ptr), value :: result
+      character(kind=c_char), intent(in), optional :: path(*)
+      type(c_ptr), value :: pool
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_result_write
+    end function
+
+    function knell_simulation_options_init(options, size, error) bind(c)
+      import
+      type(knell_simulation_options), intent(inout), optional :: options
+      integer(c_int64_t), value :: size
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_simulation_options_init
+    end function
+
+    function knell_simulation_write(options, binary, folder, report, capacity, error) bind(c)
+      import
+      type(knell_simulation_options), intent(in), optional :: options
+      type(knell_binary), intent(in), optional :: binary
+      character(kind=c_char), intent(in), optional :: folder(*)
+      character(kind=c_char), intent(inout), optional :: report(*)
+      integer(c_int64_t), value :: capacity
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_simulation_write
+    end function
+
+    function knell_mbhb_simulation_options_init(options, size, error) bind(c)
+      import
+      type(knell_mbhb_simulation_options), intent(inout), optional :: options
+      integer(c_int64_t), value :: size
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_simulation_options_init
+    end function
+
+    function knell_mbhb_simulation_write(options, observatory, layout, folder, report, capacity, &
+        error) bind(c)
+      import
+      type(knell_mbhb_simulation_options), intent(in), optional :: options
+      type(knell_observatory), intent(in), optional :: observatory
+      type(knell_tdi_layout), intent(in), optional :: layout
+      character(kind=c_char), intent(in), optional :: folder(*)
+      character(kind=c_char), intent(inout), optional :: report(*)
+      integer(c_int64_t), value :: capacity
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_simulation_write
+    end function
+
+  end interface
+end module

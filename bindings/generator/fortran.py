@@ -1,0 +1,86 @@
+"""Writes Fortran's `bind(c)` layer."""
+
+import textwrap
+from collections.abc import Iterator
+
+from header import Function, Header, Variable
+
+TYPES = {
+    "char": "character(kind=c_char)",
+    "double": "real(c_double)",
+    "float": "real(c_float)",
+    "int32_t": "integer(c_int32_t)",
+    "int64_t": "integer(c_int64_t)",
+    "knell_status": "integer(c_int32_t)",
+    "uint64_t": "integer(c_int64_t)",
+    "void": "type(*)",
+}
+ZEROS = {"character": "c_null_char", "real": "0", "integer": "0", "type": "c_null_ptr"}
+
+PREAMBLE = """\
+! Written from knell.h by `./dev generate`.
+
+!> knell.h as it stands. A handle is a `c_ptr`, and an absent argument is a null pointer.
+module knell_c
+  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_float, c_funptr, c_int32_t, &
+    c_int64_t, c_null_char, c_null_ptr, c_ptr
+  implicit none (type, external)
+  private :: c_char, c_double, c_float, c_funptr, c_int32_t, c_int64_t, c_null_char, c_null_ptr, &
+    c_ptr
+"""
+
+
+def constant_line(name: str, value: str) -> str:
+    if value.lstrip("-").isdigit():
+        return f"  integer, parameter :: {name} = {value}"
+    return f"  real(c_double), parameter :: {name} = {value}_c_double"
+
+
+def struct_lines(name: str, members: list[Variable]) -> Iterator[str]:
+    yield f"  type, bind(c) :: {name}"
+    for member in members:
+        kind = "type(c_ptr)" if member.stars else TYPES[member.base]
+        extent = f"({member.extent})" if member.extent else ""
+        # Clearing the message would cost every call some time.
+        start = "" if name == "knell_error" else f" = {ZEROS[kind.partition('(')[0]]}"
+        yield f"    {kind} :: {member.name}{extent}{start}"
+    yield "  end type\n"
+
+
+def declaration(parameter: Variable, header: Header) -> str:
+    name, base = parameter.name, parameter.base
+    if base in header.callbacks:
+        return f"type(c_funptr), value :: {name}"
+    if parameter.stars == 0:
+        return f"{TYPES[base]}, value :: {name}"
+    if parameter.stars == 2:
+        return f"type(c_ptr), intent(out) :: {name}"
+    if base in header.handles or (base == "void" and not parameter.is_array):
+        return f"type(c_ptr), value :: {name}"
+    intent = "in" if parameter.is_const else "inout"
+    extent = "(*)" if parameter.is_array or base == "char" else ""
+    return f"{TYPES.get(base, f'type({base})')}, intent({intent}), optional :: {name}{extent}"
+
+
+def function_lines(function: Function, header: Header) -> Iterator[str]:
+    kind = "subroutine" if function.result == "void" else "function"
+    names = ", ".join(one.name for one in function.parameters)
+    opening = f"{kind} {function.name}({names}) bind(c)"
+    yield " &\n".join(textwrap.wrap(opening, 98, initial_indent=" " * 4, subsequent_indent=" " * 8))
+    yield "      import"
+    yield from (f"      {declaration(one, header)}" for one in function.parameters)
+    if kind == "function":
+        yield f"      {TYPES[function.result]} :: {function.name}"
+    yield f"    end {kind}\n"
+
+
+def lines(header: Header) -> Iterator[str]:
+    yield PREAMBLE
+    yield from (constant_line(name, value) for name, value in header.constants.items())
+    yield ""
+    for name, members in header.structs.items():
+        yield from struct_lines(name, members)
+    yield "  interface"
+    for function in header.functions:
+        yield from function_lines(function, header)
+    yield "  end interface\nend module"
