@@ -171,7 +171,7 @@ void add_mbhb_options(CLI::App& command, SimulateArguments::Mbhb& arguments) {
   add_number(command, "--reference-time", observatory.reference_time_s,
              "That the coalescence time counts from, in seconds. Default: day 30");
   add_number(command, "--start-time", layout.start_time_s,
-             "In seconds. Default: 0.9 of the duration before the reference time");
+             "In seconds. Default: up to 0.9 of the duration before the reference time");
   add_number(command, "--confusion-years", observatory.confusion_years,
              "Adds the Galactic binaries that so long a mission leaves");
   add_number(command, "--orbit-phase", observatory.orbit_phase_rad, "In radians, at time 0");

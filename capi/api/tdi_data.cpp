@@ -8,6 +8,7 @@
 #include "lib/mbhb/segment.hpp"
 #include "lib/mbhb/simulated_series.hpp"
 #include "lib/mbhb/simulation.hpp"
+#include "lib/mbhb/window.hpp"
 
 using namespace knell;
 using namespace knell::capi;
@@ -47,7 +48,8 @@ knell_tdi_layout complete(knell_tdi_layout layout, double reference_time_s) {
     require_within(layout.first_bin, 1, Observation::kMaxBinCount, "first_bin");
   }
   if (!given(layout.start_time_s)) {
-    layout.start_time_s = reference_time_s - KNELL_SEGMENT_LEAD * layout.duration_s;
+    layout.start_time_s = mbhb::default_start_time_s(reference_time_s, layout.duration_s,
+                                                     layout.domain == KNELL_DOMAIN_TIME);
   }
   if (!given(layout.time_origin_s)) layout.time_origin_s = layout.start_time_s;
   require_time(layout.start_time_s, "start_time");

@@ -428,9 +428,6 @@ knell_status knell_observatory_get_psd(const knell_observatory* observatory,
 
 enum { KNELL_DOMAIN_FREQUENCY = 0, KNELL_DOMAIN_TIME = 1 };
 
-/* By default, this share of a segment precedes the reference time, as in the paper. */
-#define KNELL_SEGMENT_LEAD 0.9
-
 /* What an array of TDI data holds, and which part is analysed. The array has a row for each
  * channel, in fractional frequency: samples, or time step times DFT on consecutive bins. */
 typedef struct knell_tdi_layout {
@@ -439,8 +436,9 @@ typedef struct knell_tdi_layout {
   int64_t channel_count; /* 2 for A and E. A time series may have 3, for X, Y and Z. */
   int64_t first_bin;     /* Of a spectrum, which starts at first_bin / duration_s. 1 or more. */
   double step_s;         /* Of a time series. */
-  /* The segment, whose start is optional. A series is cut to it and windowed. In a spectrum, bins
-   * whose t(f) precedes it hold no signal. */
+  /* The segment. A series is cut to it and windowed. In a spectrum, bins whose t(f) precedes it
+   * hold no signal. The start is optional: 0.9 of the duration before the reference time, or less
+   * for a short series, to keep the merger out of the window's taper. */
   double start_time_s, duration_s;
   /* Optional: the segment's start. A series' first sample, or a spectrum's Fourier origin. */
   double time_origin_s;

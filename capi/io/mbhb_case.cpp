@@ -5,6 +5,7 @@
 #include "capi/io/tdi_series_file.hpp"
 #include "capi/io/tdi_spectrum_file.hpp"
 #include "lib/mbhb/parameters.hpp"
+#include "lib/mbhb/window.hpp"
 
 namespace knell::io {
 
@@ -70,8 +71,8 @@ Data read_series(const CaseTable& table, double reference_time_s) {
   layout.domain = KNELL_DOMAIN_TIME;
   layout.duration_s = table.number("duration", layout.duration_s);
   capi::require_positive(layout.duration_s, table.where("duration"));
-  layout.start_time_s =
-      table.number("start_time", reference_time_s - KNELL_SEGMENT_LEAD * layout.duration_s);
+  layout.start_time_s = table.number(
+      "start_time", mbhb::default_start_time_s(reference_time_s, layout.duration_s, true));
   capi::require_finite(layout.start_time_s, table.where("start_time"));
 
   const std::string path = table.locate(table.text("time_series"));

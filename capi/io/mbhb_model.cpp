@@ -23,6 +23,11 @@ constexpr double kLeastShownWeight = 0.001;
 constexpr double kToleratedExcess = 0.05;
 constexpr double kToleratedSigmas = 6;
 
+/// The fast ln L is compared with the full one at this many draws. An RMS difference of the
+/// tolerated size moves a parameter by at most as many standard deviations.
+constexpr size_t kCheckedDraws = 32;
+constexpr double kToleratedRmsError = 0.3;
+
 /// The draw with the largest ln L among those that `is_wanted`, of which there must be one.
 template <class Predicate>
 size_t best_row(Rows<const double> table, Predicate is_wanted) {
@@ -91,13 +96,13 @@ class MbhbModel final : public Model {
   }
 
   [[nodiscard]] Findings examine(const Posterior& posterior,
-                                 const knell_pool* /*pool*/) const override {
+                                 const knell_pool* pool) const override {
     const auto diagnostics =
         get<knell_mbhb_diagnostics>(knell_mbhb_get_diagnostics, posterior.sampler);
     Findings findings;
     findings.entries = {{"diagnostics/search_snr", diagnostics.search_snr},
-                        {"diagnostics/node_count", diagnostics.node_count},
-                        {"diagnostics/fast_likelihood_error", diagnostics.fast_likelihood_error}};
+                        {"diagnostics/node_count", diagnostics.node_count}};
+    examine_fast_likelihood(posterior, diagnostics.fast_likelihood_error, pool, findings);
     const size_t best = best_row(posterior.table, [](Span<const double>) { return true; });
     advise_on_edges(posterior, findings);
     examine_best_draw(posterior.points[best], findings);
@@ -106,6 +111,35 @@ class MbhbModel final : public Model {
   }
 
  private:
+  /// The fit refines its nodes, but they cannot mend what it assumes of a series' window.
+  void examine_fast_likelihood(const Posterior& posterior, double largest_error,
+                               const knell_pool* pool, Findings& findings) const {
+    std::vector<double> points, fast;
+    for (size_t i = 0; i < kCheckedDraws; ++i) {
+      const size_t row = i * posterior.table.count() / kCheckedDraws;
+      points.insert(points.end(), posterior.points[row].begin(), posterior.points[row].end());
+      fast.push_back(posterior.table[row][kLogLikelihoodColumn]);
+    }
+    std::vector<double> full(kCheckedDraws);
+    evaluate(points, absl::MakeSpan(full), pool);
+    double squares = 0;
+    for (size_t i = 0; i < kCheckedDraws; ++i) {
+      largest_error = std::max(largest_error, std::abs(fast[i] - full[i]));
+      squares += math::square(fast[i] - full[i]);
+    }
+    findings.entries.push_back({"diagnostics/fast_likelihood_error", largest_error});
+
+    const double rms_error = std::sqrt(squares / kCheckedDraws);
+    if (rms_error <= kToleratedRmsError || posterior.log_bayes_factor < kLeastLogBayesFactor) {
+      return;
+    }
+    findings.advisories.push_back(absl::StrFormat(
+        "the fast likelihood is off by %.2g in ln L (RMS), so ln B may be off by as much and a "
+        "parameter by as many standard deviations. Set data.start_time and duration so that the "
+        "merger is between 9%% and 91%% of the series, where its window is flat",
+        rms_error));
+  }
+
   void examine_best_draw(Span<const double> point, Findings& findings) const {
     double snr = 0;
     double log_likelihood_ratio = 0;

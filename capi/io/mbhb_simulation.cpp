@@ -9,6 +9,7 @@
 #include "lib/math/random.hpp"
 #include "lib/mbhb/observation.hpp"
 #include "lib/mbhb/priors.hpp"
+#include "lib/mbhb/window.hpp"
 
 namespace knell::io {
 
@@ -56,7 +57,8 @@ class Record {
     capi::require_within(layout.channel_count, 2, 3, "channel_count");
     require(!given(layout.time_origin_s), "a simulation's time origin is its start time");
     if (!given(layout.start_time_s)) {
-      layout_.start_time_s = observatory.reference_time_s - KNELL_SEGMENT_LEAD * layout.duration_s;
+      layout_.start_time_s =
+          mbhb::default_start_time_s(observatory.reference_time_s, layout.duration_s, is_series());
     }
     row_count_ = is_series() ? count_samples() : place_bins();
     values_.resize(row_count_ * layout.channel_count * (is_series() ? 1 : 2));

@@ -205,9 +205,11 @@ void write_result(const FitResult& result, const std::string& path, const knell_
   write(result, pool, file);
   file.commit();
   if (converged) return;
-  throw capi::Failure(KNELL_NOT_CONVERGED,
-                      concat(result.why_unconverged, ", under [sampler] in the case. ", path,
-                             " was not written; the draws so far are in ", target.string()));
+  std::string message = concat(result.why_unconverged, ", under [sampler] in the case. ", path,
+                               " was not written; the draws so far are in ", target.string());
+  // These may name a cause that no setting of the sampler mends.
+  for (const std::string& advice : result.findings.advisories) message += ". Also, " + advice;
+  throw capi::Failure(KNELL_NOT_CONVERGED, message);
 }
 
 }  // namespace knell::io

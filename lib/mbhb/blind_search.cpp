@@ -188,6 +188,7 @@ BlindSearch::Findings BlindSearch::run(Span<const Prior> priors, FastLikelihood&
   findings.anchor.ridge = Ridge(on_ridge);
   findings.anchor.middle_longitude = middle_longitude(chart, findings.modes);
   climb_all(round, findings.modes.size(), priors, fast, executor);
+  findings.is_clear = !findings.modes.empty();
   for (sampler::Mode& mode : modes_.first(findings.modes.size())) widen_along_ridge(on_ridge, mode);
   return findings;
 }

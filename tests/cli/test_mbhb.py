@@ -172,6 +172,32 @@ def test_a_residual_far_above_the_noise_is_reported(tmp_path):
     assert "residual far above the noise" in advisories(fit(tmp_path))
 
 
+def test_a_source_far_outside_the_prior_is_named_when_the_fit_fails(tmp_path):
+    simulate(tmp_path, "--set", "luminosity_distance=5000")
+    edit(tmp_path / "case.toml", "[data]", "[sampler]\nmax_likelihood_calls = 100000\n[data]")
+    message = refusal("fit", "case.toml", "--out", "r.json", cwd=tmp_path)
+    assert "did not converge" in message
+    assert "source may be outside the prior" in message
+
+
+def test_a_short_series_keeps_the_merger_out_of_its_taper(tmp_path):
+    # All but 1% of this source's SNR comes in its last two hours.
+    late = "--set", "coalescence_time=860", "--zero-noise"
+    whole = simulate(tmp_path / "day", *late)
+    folder = tmp_path / "short"
+    simulate(folder, *late, "--domain", "time", "--duration", 10800)
+    lines = (folder / "case.toml").read_text().splitlines()
+    (folder / "case.toml").write_text("\n".join(x for x in lines if "start_time" not in x))
+    assert np.sqrt(2 * loglike_at(folder, whole)) == pytest.approx(whole["snr"], rel=0.02)
+
+
+def test_a_fast_likelihood_that_the_window_spoils_is_reported(tmp_path):
+    simulate(tmp_path, "--domain", "time", "--start-time", 29 * DAY - 3600)
+    result = fit(tmp_path)
+    assert "the fast likelihood is off by" in advisories(result)
+    assert result["meta_data"]["knell"]["diagnostics"]["fast_likelihood_error"] > 1
+
+
 def write_sangria(file, columns):
     file["obs/tdi"] = np.rec.fromarrays(columns, names="t,X,Y,Z")[:, None]
 
