@@ -30,9 +30,9 @@ class Walker {
 
   void load(Rows<const double> normal);
 
-  /// Moves each particle to its row of `coordinates`, if the posterior is higher there than where
+  /// Moves each particle to its row of `offered`, if the posterior is higher there than where
   /// it is, or it is nowhere yet. This is for placing particles, and is no Markov move.
-  void offer(Rows<const double> coordinates);
+  void offer(Rows<const double> offered);
   [[nodiscard]] bool is_placed(size_t i) const { return moved_[i]; }
 
   void update(const sampler::GaussianMixture& mixture, sampler::Reach reach);
