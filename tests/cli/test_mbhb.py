@@ -175,7 +175,7 @@ def test_a_residual_far_above_the_noise_is_reported(tmp_path):
 def test_a_source_far_outside_the_prior_is_named_when_the_fit_fails(tmp_path):
     simulate(tmp_path, "--set", "luminosity_distance=5000")
     edit(tmp_path / "case.toml", "[data]", "[sampler]\nmax_likelihood_calls = 100000\n[data]")
-    message = refusal("fit", "case.toml", "--out", "r.json", cwd=tmp_path)
+    message = knell("fit", "case.toml", "--out", "r.json", cwd=tmp_path, status=1).stderr
     assert "did not converge" in message
     assert "source may be outside the prior" in message
 
