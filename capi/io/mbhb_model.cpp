@@ -136,7 +136,7 @@ class MbhbModel final : public Model {
     findings.advisories.push_back(absl::StrFormat(
         "the fast likelihood is off by %.2g in ln L (RMS), so ln B may be off by as much and a "
         "parameter by as many standard deviations. Set data.start_time and duration so that the "
-        "merger is between 9%% and 91%% of the series, where its window is flat",
+        "series is longer, and the merger is between 9%% and 91%% of it, where its window is flat",
         rms_error));
   }
 

@@ -12,7 +12,7 @@ namespace knell::mbhb {
 class AmplitudeConditional {
  public:
   AmplitudeConditional(const Overlaps& overlaps, const std::array<double, 2>& scales, double beta)
-      : scale_product_(scales[0] * scales[1]) {
+      : scale_product_(scales[0] * scales[1]), offset_(beta * overlaps.offset) {
     first_ = std::sqrt(beta * overlaps.norm[0] + 2 / math::square(scales[0]));
     below_ = beta * overlaps.cross / first_;
     second_ = std::sqrt(std::max(0.0, beta * overlaps.norm[1] - std::norm(below_)) +
@@ -23,7 +23,7 @@ class AmplitudeConditional {
 
   /// The maximum of beta ln L - sum |z|^2 / scales^2.
   [[nodiscard]] double peak() const {
-    return (std::norm(whitened_[0]) + std::norm(whitened_[1])) / 2;
+    return (std::norm(whitened_[0]) + std::norm(whitened_[1])) / 2 + offset_;
   }
 
   /// ln of the mean of L^beta over the prior.
@@ -45,6 +45,7 @@ class AmplitudeConditional {
 
  private:
   double scale_product_;
+  double offset_;
   double first_, second_;
   Complex below_;
   Amplitudes whitened_;

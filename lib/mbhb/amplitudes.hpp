@@ -36,12 +36,13 @@ struct Overlaps {
   Amplitudes data;             ///< Of d conj(e+-).
   std::array<double, 2> norm;  ///< Of |e+-|^2.
   Complex cross;               ///< Of e+ conj(e-).
+  double offset = 0;           ///< See View::log_likelihood_offset.
 
   /// (d|h) - (h|h)/2.
   [[nodiscard]] double log_likelihood(const Amplitudes& z) const {
     const double overlap = (std::conj(z[0]) * data[0] + std::conj(z[1]) * data[1]).real();
     const double own = std::norm(z[0]) * norm[0] + std::norm(z[1]) * norm[1];
-    return overlap - own / 2 - (z[0] * std::conj(z[1]) * cross).real();
+    return overlap - own / 2 - (z[0] * std::conj(z[1]) * cross).real() + offset;
   }
 };
 

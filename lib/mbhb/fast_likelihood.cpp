@@ -77,14 +77,30 @@ void FastLikelihood::set_reference(Span<const double> reference) {
   state_[0] = fresh;
 }
 
+void FastLikelihood::use_all_bins() {
+  state_[0].node_count = state_[0].ignores_time_limits = 0;
+  state_[0].offset = 0;
+}
+
 void FastLikelihood::weigh_bins() {
+  state_[0].offset = 0;
   copy(full_.bins(), bins_);
   trace_wave(view(), state_[0].reference, bins_, waves_);
   if (uses_window()) apply_window();
 }
 
+// Moves a part of the signal out of the data, and what it adds to ln L into the offset.
+void FastLikelihood::take_out(const WindowedSignal::Channels& signal, Bin& bin) {
+  for (size_t c = 0; c < signal.size(); ++c) {
+    state_[0].offset +=
+        bin.weight * (std::conj(signal[c]) * (bin.data[c] - signal[c] / 2.0)).real();
+    bin.data[c] -= signal[c];
+  }
+}
+
 // Near the reference, the window multiplies each bin by the same factor as it does the reference's.
-// That factor then moves into the bin's weight and data.
+// That factor then moves into the bin's weight and data. It also mixes in bins that divide the
+// signal otherwise between A and E, which leaves a remainder that no factor gives.
 void FastLikelihood::apply_window() {
   const Point& reference = state_[0].reference;
   const Span<const WindowedSignal::Channels> windowed = windowed_[0].compute(reference, bins_);
@@ -97,8 +113,12 @@ void FastLikelihood::apply_window() {
     const Complex a = detector::channel_a(x, y, z);
     const Complex e = detector::channel_e(x, y, z);
     const double power = std::norm(a) + std::norm(e);
-    if (power == 0) continue;
-    const Complex factor = (windowed[i][0] * std::conj(a) + windowed[i][1] * std::conj(e)) / power;
+    const auto& [windowed_a, windowed_e] = windowed[i];
+    const Complex factor =
+        power > 0 ? (windowed_a * std::conj(a) + windowed_e * std::conj(e)) / power : 1;
+    if (state_[0].is_best_fit != 0) {
+      take_out({windowed_a - factor * a, windowed_e - factor * e}, bins_[i]);
+    }
     const double gain = std::norm(factor);
     bins_[i].weight *= gain > 1e-24 ? gain : 0;
     for (Complex& data : bins_[i].data) data *= gain > 1e-24 ? std::conj(factor) / gain : 0;
@@ -186,6 +206,7 @@ void FastLikelihood::sketch(Span<const double> reference) {
 
 void FastLikelihood::heterodyne(Span<const double> reference, Rows<const double> anchors) {
   set_reference(reference);
+  state_[0].is_best_fit = 1;
   weigh_bins();
   place_nodes(anchors, 1);
 }

@@ -50,7 +50,9 @@ class FastLikelihood {
     return is_heterodyned() ? nodes_.first(state_[0].node_count) : full_.bins();
   }
   [[nodiscard]] View view() const {
-    return state_[0].ignores_time_limits != 0 ? full_.view().at_all_times() : full_.view();
+    View view = state_[0].ignores_time_limits != 0 ? full_.view().at_all_times() : full_.view();
+    view.log_likelihood_offset = state_[0].offset;
+    return view;
   }
   [[nodiscard]] bool covers_prior() const { return state_[0].covers_prior != 0; }
   [[nodiscard]] bool is_heterodyned() const { return state_[0].node_count > 0; }
@@ -63,6 +65,9 @@ class FastLikelihood {
     std::uint64_t node_count = 0;
     std::uint64_t ignores_time_limits = 0;
     std::uint64_t covers_prior = 0;
+    /// Whether the reference matches the data's signal in amplitude and phase too.
+    std::uint64_t is_best_fit = 0;
+    double offset = 0;  ///< See View::log_likelihood_offset.
     double error = 0;
   };
   struct Stretch {
@@ -78,8 +83,9 @@ class FastLikelihood {
   void set_reference(Span<const double> reference);
   void weigh_bins();
   void place_nodes(Rows<const double> anchors, double inverse_temperature);
-  void use_all_bins() { state_[0].node_count = state_[0].ignores_time_limits = 0; }
+  void use_all_bins();
   void apply_window();
+  void take_out(const WindowedSignal::Channels& signal, Bin& bin);
   [[nodiscard]] Stretch start_of_signal() const;
   [[nodiscard]] size_t end_of_signal(Rows<const double> anchors) const;
   void cover(Stretch range, double frequency_ratio, const Test& test);

@@ -156,6 +156,7 @@ Complex common_factor(const Observatory& observatory, double frequency_hz) {
 void integrate(const View& view, Span<const Bin> bins, Rows<const double> points,
                Span<Overlaps> overlaps) {
   HWY_DYNAMIC_DISPATCH(integrate_lanes)(view, bins, points, overlaps);
+  for (Overlaps& sums : overlaps.first(points.count())) sums.offset = view.log_likelihood_offset;
 }
 
 void evaluate_on_grid(const View& view, Span<const Bin> bins, Rows<const double> points,

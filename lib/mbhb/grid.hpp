@@ -25,6 +25,8 @@ struct View {
   /// Frequencies whose t(f) is outside these are zero.
   double earliest_s;
   double latest_s = math::kInfinity;
+  /// What a part of the signal that is the same for every source adds to the ln L ratio.
+  double log_likelihood_offset = 0;
 
   [[nodiscard]] View at_all_times() const {
     View view = *this;

@@ -191,6 +191,20 @@ def test_a_short_series_keeps_the_merger_out_of_its_taper(tmp_path):
     assert np.sqrt(2 * loglike_at(folder, whole)) == pytest.approx(whole["snr"], rel=0.02)
 
 
+def test_a_loud_source_has_the_same_occam_factor_in_a_short_series_and_spectrum(tmp_path):
+    loud = "--set", "luminosity_distance=7000", "--duration", 10800, "--zero-noise"
+    log_occam_factors = []
+    for domain in "frequency", "time":
+        folder = tmp_path / domain
+        truth = simulate(folder, *loud, "--domain", domain)
+        result = fit(folder)
+        log_occam_factors.append(result["log_bayes_factor"] - loglike_at(folder, truth))
+        draws = {name: column[::200] for name, column in result["posterior"]["content"].items()}
+        full = loglike(folder, write_points(folder / "points.txt", draws))
+        assert np.sqrt(np.mean((draws["log_likelihood"] - full) ** 2)) < 0.3
+    assert log_occam_factors[0] == pytest.approx(log_occam_factors[1], abs=2)
+
+
 def test_a_fast_likelihood_that_the_window_spoils_is_reported(tmp_path):
     simulate(tmp_path, "--domain", "time", "--start-time", 29 * DAY - 3600)
     result = fit(tmp_path)
