@@ -1,7 +1,10 @@
 project('knell', 'cpp', 'c',
   version: '0.1.0',
   meson_version: '>=1.0',
-  default_options: ['cpp_std=c++20', 'c_std=c99', 'buildtype=release', 'warning_level=2'],
+  default_options: [
+    'cpp_std=c++20', 'c_std=c99', 'fortran_std=f2018', 'buildtype=release', 'warning_level=2',
+    'pkgconfig.relocatable=true',
+  ],
 )
 
 # Bit equality: a multiply-add is fused where the source says so, and nowhere else.
@@ -20,10 +23,22 @@ root_include = include_directories('.')
 # For code whose speed does not matter, which then compiles in half the time.
 light_optimisation = get_option('optimization') == '0' ? [] : ['optimization=1']
 
+# What `meson install` needs.
+installed = []
+
 subdir('lib')
 subdir('capi')
-subdir('bindings/cli')
-if get_option('tests')
-  subdir('examples')
+if get_option('io')
+  subdir('capi/io')
+  subdir('bindings/cli')
+  installed += knell_command
+endif
+if get_option('fortran')
+  subdir('bindings/fortran')
+endif
+subdir('capi/package')
+alias_target('installed', installed)
+
+if get_option('tests') and get_option('io') and not meson.is_subproject()
   subdir('tests')
 endif

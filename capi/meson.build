@@ -60,9 +60,20 @@ libknell = shared_library('knell',
   kwargs: shared_library_options,
 )
 knell = declare_dependency(link_with: libknell, include_directories: 'include')
+
+# The static library repacks the same objects.
+objects = []
+foreach library : [libknell, capi_library, core_library]
+  objects += library.extract_all_objects(recursive: false)
+endforeach
+libknell_static = static_library('knell', objects: objects, install: true)
+knell_static = declare_dependency(
+  link_with: libknell_static,
+  include_directories: 'include',
+  dependencies: capi.partial_dependency(link_args: true),
+)
+
 install_headers('include/knell.h')
-
-pkgconfig = import('pkgconfig')
-pkgconfig.generate(libknell, description: 'Parameter estimation for gravitational-wave mergers')
-
-subdir('io')
+installed += [libknell, libknell_static]
+meson.override_dependency('knell', knell, static: false)
+meson.override_dependency('knell', knell_static, static: true)

@@ -3,15 +3,14 @@
 !> knell.h as it stands. A handle is a `c_ptr`, and an absent argument is a null pointer.
 module knell_c
   use, intrinsic :: iso_c_binding, only: c_char, c_double, c_float, c_funptr, c_int32_t, &
-    c_int64_t, c_null_char, c_null_ptr, c_ptr
+    c_int64_t, c_null_char, c_null_ptr, c_ptr, c_sizeof
   implicit none (type, external)
   private :: c_char, c_double, c_float, c_funptr, c_int32_t, c_int64_t, c_null_char, c_null_ptr, &
-    c_ptr
+    c_ptr, c_sizeof
 
   integer, parameter :: KNELL_VERSION = 100
   integer, parameter :: KNELL_MESSAGE_SIZE = 2048
   integer, parameter :: KNELL_PARAMETERS_PER_OSCILLATOR = 5
-  real(c_double), parameter :: KNELL_SEGMENT_LEAD = 0.9_c_double
   integer, parameter :: KNELL_MBHB_DIMENSION = 11
   integer, parameter :: KNELL_SKY_MODE_COUNT = 8
   integer, parameter :: KNELL_OK = 0
@@ -73,7 +72,7 @@ module knell_c
   end type
 
   type, bind(c) :: knell_sampler_options
-    integer(c_int64_t) :: size = 0
+    integer(c_int64_t) :: size
     integer(c_int64_t) :: seed = 0
     integer(c_int64_t) :: method = 0
     integer(c_int64_t) :: particles = 0
@@ -109,7 +108,7 @@ module knell_c
   end type
 
   type, bind(c) :: knell_network_options
-    integer(c_int64_t) :: size = 0
+    integer(c_int64_t) :: size
     real(c_double) :: geocent_time_s = 0
     real(c_double) :: ra_rad = 0
     real(c_double) :: dec_rad = 0
@@ -129,7 +128,7 @@ module knell_c
   end type
 
   type, bind(c) :: knell_injection
-    integer(c_int64_t) :: size = 0
+    integer(c_int64_t) :: size
     real(c_double) :: snr = 0
     real(c_double) :: scale = 0
     integer(c_int64_t) :: add_noise = 0
@@ -137,7 +136,7 @@ module knell_c
   end type
 
   type, bind(c) :: knell_binary
-    integer(c_int64_t) :: size = 0
+    integer(c_int64_t) :: size
     real(c_double) :: chirp_mass_msun = 0
     real(c_double) :: lambda_tilde = 0
     real(c_double) :: mass_1_msun = 0
@@ -162,7 +161,7 @@ module knell_c
   end type
 
   type, bind(c) :: knell_observatory
-    integer(c_int64_t) :: size = 0
+    integer(c_int64_t) :: size
     type(c_ptr) :: mission = c_null_ptr
     real(c_double) :: orbit_phase_rad = 0
     real(c_double) :: rotation_phase_rad = 0
@@ -176,7 +175,7 @@ module knell_c
   end type
 
   type, bind(c) :: knell_tdi_layout
-    integer(c_int64_t) :: size = 0
+    integer(c_int64_t) :: size
     integer(c_int64_t) :: domain = 0
     integer(c_int64_t) :: channel_count = 0
     integer(c_int64_t) :: first_bin = 0
@@ -213,7 +212,7 @@ module knell_c
   end type
 
   type, bind(c) :: knell_simulation_options
-    integer(c_int64_t) :: size = 0
+    integer(c_int64_t) :: size
     type(c_ptr) :: waveform_path = c_null_ptr
     type(c_ptr) :: waveform_format = c_null_ptr
     real(c_double) :: total_mass_msun = 0
@@ -239,7 +238,7 @@ module knell_c
   end type
 
   type, bind(c) :: knell_mbhb_simulation_options
-    integer(c_int64_t) :: size = 0
+    integer(c_int64_t) :: size
     type(c_ptr) :: parameters = c_null_ptr
     integer(c_int64_t) :: draw = 0
     real(c_double) :: snr = 0
@@ -1100,4 +1099,165 @@ module knell_c
     end function
 
   end interface
+
+  interface knell_sampler_options
+    module procedure new_knell_sampler_options
+  end interface
+  private :: new_knell_sampler_options
+
+  interface knell_network_options
+    module procedure new_knell_network_options
+  end interface
+  private :: new_knell_network_options
+
+  interface knell_injection
+    module procedure new_knell_injection
+  end interface
+  private :: new_knell_injection
+
+  interface knell_binary
+    module procedure new_knell_binary
+  end interface
+  private :: new_knell_binary
+
+  interface knell_observatory
+    module procedure new_knell_observatory
+  end interface
+  private :: new_knell_observatory
+
+  interface knell_tdi_layout
+    module procedure new_knell_tdi_layout
+  end interface
+  private :: new_knell_tdi_layout
+
+contains
+
+  function new_knell_sampler_options(seed, method, particles, effective_draws, &
+        max_likelihood_calls) result(made)
+    integer, intent(in), optional :: seed
+    integer, intent(in), optional :: method
+    integer, intent(in), optional :: particles
+    integer, intent(in), optional :: effective_draws
+    integer, intent(in), optional :: max_likelihood_calls
+    type(knell_sampler_options) :: made
+    if (knell_sampler_options_init(made, c_sizeof(made)) /= KNELL_OK) &
+      error stop "libknell is older than the module"
+    if (present(seed)) made%seed = seed
+    if (present(method)) made%method = method
+    if (present(particles)) made%particles = particles
+    if (present(effective_draws)) made%effective_draws = effective_draws
+    if (present(max_likelihood_calls)) made%max_likelihood_calls = max_likelihood_calls
+  end function
+
+  function new_knell_network_options(geocent_time_s, ra_rad, dec_rad, psi_rad, duration_s, &
+        sample_rate_hz, minimum_frequency_hz, maximum_frequency_hz, window, roll_off_s) &
+        result(made)
+    real(c_double), intent(in), optional :: geocent_time_s
+    real(c_double), intent(in), optional :: ra_rad
+    real(c_double), intent(in), optional :: dec_rad
+    real(c_double), intent(in), optional :: psi_rad
+    real(c_double), intent(in), optional :: duration_s
+    real(c_double), intent(in), optional :: sample_rate_hz
+    real(c_double), intent(in), optional :: minimum_frequency_hz
+    real(c_double), intent(in), optional :: maximum_frequency_hz
+    integer, intent(in), optional :: window
+    real(c_double), intent(in), optional :: roll_off_s
+    type(knell_network_options) :: made
+    if (knell_network_options_init(made, c_sizeof(made)) /= KNELL_OK) &
+      error stop "libknell is older than the module"
+    if (present(geocent_time_s)) made%geocent_time_s = geocent_time_s
+    if (present(ra_rad)) made%ra_rad = ra_rad
+    if (present(dec_rad)) made%dec_rad = dec_rad
+    if (present(psi_rad)) made%psi_rad = psi_rad
+    if (present(duration_s)) made%duration_s = duration_s
+    if (present(sample_rate_hz)) made%sample_rate_hz = sample_rate_hz
+    if (present(minimum_frequency_hz)) made%minimum_frequency_hz = minimum_frequency_hz
+    if (present(maximum_frequency_hz)) made%maximum_frequency_hz = maximum_frequency_hz
+    if (present(window)) made%window = window
+    if (present(roll_off_s)) made%roll_off_s = roll_off_s
+  end function
+
+  function new_knell_injection(snr, scale, add_noise, seed) result(made)
+    real(c_double), intent(in), optional :: snr
+    real(c_double), intent(in), optional :: scale
+    integer, intent(in), optional :: add_noise
+    integer, intent(in), optional :: seed
+    type(knell_injection) :: made
+    if (knell_injection_init(made, c_sizeof(made)) /= KNELL_OK) &
+      error stop "libknell is older than the module"
+    if (present(snr)) made%snr = snr
+    if (present(scale)) made%scale = scale
+    if (present(add_noise)) made%add_noise = add_noise
+    if (present(seed)) made%seed = seed
+  end function
+
+  function new_knell_binary(chirp_mass_msun, lambda_tilde, mass_1_msun, mass_2_msun, lambda_1, &
+        lambda_2, radius_km, spectral_type) result(made)
+    real(c_double), intent(in), optional :: chirp_mass_msun
+    real(c_double), intent(in), optional :: lambda_tilde
+    real(c_double), intent(in), optional :: mass_1_msun
+    real(c_double), intent(in), optional :: mass_2_msun
+    real(c_double), intent(in), optional :: lambda_1
+    real(c_double), intent(in), optional :: lambda_2
+    real(c_double), intent(in), optional :: radius_km
+    integer, intent(in), optional :: spectral_type
+    type(knell_binary) :: made
+    if (knell_binary_init(made, c_sizeof(made)) /= KNELL_OK) &
+      error stop "libknell is older than the module"
+    if (present(chirp_mass_msun)) made%chirp_mass_msun = chirp_mass_msun
+    if (present(lambda_tilde)) made%lambda_tilde = lambda_tilde
+    if (present(mass_1_msun)) made%mass_1_msun = mass_1_msun
+    if (present(mass_2_msun)) made%mass_2_msun = mass_2_msun
+    if (present(lambda_1)) made%lambda_1 = lambda_1
+    if (present(lambda_2)) made%lambda_2 = lambda_2
+    if (present(radius_km)) made%radius_km = radius_km
+    if (present(spectral_type)) made%spectral_type = spectral_type
+  end function
+
+  function new_knell_observatory(orbit_phase_rad, rotation_phase_rad, tdi_generation, geometry, &
+        reference_time_s, confusion_years, noise_length) result(made)
+    real(c_double), intent(in), optional :: orbit_phase_rad
+    real(c_double), intent(in), optional :: rotation_phase_rad
+    integer, intent(in), optional :: tdi_generation
+    integer, intent(in), optional :: geometry
+    real(c_double), intent(in), optional :: reference_time_s
+    real(c_double), intent(in), optional :: confusion_years
+    integer, intent(in), optional :: noise_length
+    type(knell_observatory) :: made
+    if (knell_observatory_init(made, c_sizeof(made)) /= KNELL_OK) &
+      error stop "libknell is older than the module"
+    if (present(orbit_phase_rad)) made%orbit_phase_rad = orbit_phase_rad
+    if (present(rotation_phase_rad)) made%rotation_phase_rad = rotation_phase_rad
+    if (present(tdi_generation)) made%tdi_generation = tdi_generation
+    if (present(geometry)) made%geometry = geometry
+    if (present(reference_time_s)) made%reference_time_s = reference_time_s
+    if (present(confusion_years)) made%confusion_years = confusion_years
+    if (present(noise_length)) made%noise_length = noise_length
+  end function
+
+  function new_knell_tdi_layout(domain, channel_count, first_bin, step_s, start_time_s, &
+        duration_s, time_origin_s, minimum_frequency_hz, maximum_frequency_hz) result(made)
+    integer, intent(in), optional :: domain
+    integer, intent(in), optional :: channel_count
+    integer, intent(in), optional :: first_bin
+    real(c_double), intent(in), optional :: step_s
+    real(c_double), intent(in), optional :: start_time_s
+    real(c_double), intent(in), optional :: duration_s
+    real(c_double), intent(in), optional :: time_origin_s
+    real(c_double), intent(in), optional :: minimum_frequency_hz
+    real(c_double), intent(in), optional :: maximum_frequency_hz
+    type(knell_tdi_layout) :: made
+    if (knell_tdi_layout_init(made, c_sizeof(made)) /= KNELL_OK) &
+      error stop "libknell is older than the module"
+    if (present(domain)) made%domain = domain
+    if (present(channel_count)) made%channel_count = channel_count
+    if (present(first_bin)) made%first_bin = first_bin
+    if (present(step_s)) made%step_s = step_s
+    if (present(start_time_s)) made%start_time_s = start_time_s
+    if (present(duration_s)) made%duration_s = duration_s
+    if (present(time_origin_s)) made%time_origin_s = time_origin_s
+    if (present(minimum_frequency_hz)) made%minimum_frequency_hz = minimum_frequency_hz
+    if (present(maximum_frequency_hz)) made%maximum_frequency_hz = maximum_frequency_hz
+  end function
+
 end module

@@ -23,11 +23,15 @@ PREAMBLE = """\
 !> knell.h as it stands. A handle is a `c_ptr`, and an absent argument is a null pointer.
 module knell_c
   use, intrinsic :: iso_c_binding, only: c_char, c_double, c_float, c_funptr, c_int32_t, &
-    c_int64_t, c_null_char, c_null_ptr, c_ptr
+    c_int64_t, c_null_char, c_null_ptr, c_ptr, c_sizeof
   implicit none (type, external)
   private :: c_char, c_double, c_float, c_funptr, c_int32_t, c_int64_t, c_null_char, c_null_ptr, &
-    c_ptr
+    c_ptr, c_sizeof
 """
+
+
+def wrap(line: str) -> str:
+    return " &\n".join(textwrap.wrap(line, 98, subsequent_indent=" " * 8))
 
 
 def constant_line(name: str, value: str) -> str:
@@ -41,8 +45,9 @@ def struct_lines(name: str, members: list[Variable]) -> Iterator[str]:
     for member in members:
         kind = "type(c_ptr)" if member.stars else TYPES[member.base]
         extent = f"({member.extent})" if member.extent else ""
-        # Clearing the message would cost every call some time.
-        start = "" if name == "knell_error" else f" = {ZEROS[kind.partition('(')[0]]}"
+        # Clearing the message would cost every call some time, and a size must come from `_init`.
+        is_preset = name != "knell_error" and member.name != "size"
+        start = f" = {ZEROS[kind.partition('(')[0]]}" if is_preset else ""
         yield f"    {kind} :: {member.name}{extent}{start}"
     yield "  end type\n"
 
@@ -65,13 +70,26 @@ def declaration(parameter: Variable, header: Header) -> str:
 def function_lines(function: Function, header: Header) -> Iterator[str]:
     kind = "subroutine" if function.result == "void" else "function"
     names = ", ".join(one.name for one in function.parameters)
-    opening = f"{kind} {function.name}({names}) bind(c)"
-    yield " &\n".join(textwrap.wrap(opening, 98, initial_indent=" " * 4, subsequent_indent=" " * 8))
+    yield wrap(f"    {kind} {function.name}({names}) bind(c)")
     yield "      import"
     yield from (f"      {declaration(one, header)}" for one in function.parameters)
     if kind == "function":
         yield f"      {TYPES[function.result]} :: {function.name}"
     yield f"    end {kind}\n"
+
+
+def constructor_lines(name: str, members: list[Variable]) -> Iterator[str]:
+    """A struct with the library's defaults, and a keyword for each number to change."""
+    keywords = [one for one in members[1:] if not one.stars and not one.extent]
+    yield wrap(f"  function new_{name}({', '.join(one.name for one in keywords)}) result(made)")
+    for one in keywords:
+        kind = "integer" if "int" in one.base else TYPES[one.base]
+        yield f"    {kind}, intent(in), optional :: {one.name}"
+    yield f"    type({name}) :: made"
+    yield f"    if ({name}_init(made, c_sizeof(made)) /= KNELL_OK) &"
+    yield '      error stop "libknell is older than the module"'
+    yield from (f"    if (present({one.name})) made%{one.name} = {one.name}" for one in keywords)
+    yield "  end function\n"
 
 
 def lines(header: Header) -> Iterator[str]:
@@ -83,4 +101,13 @@ def lines(header: Header) -> Iterator[str]:
     yield "  interface"
     for function in header.functions:
         yield from function_lines(function, header)
-    yield "  end interface\nend module"
+    yield "  end interface\n"
+    in_libknell = {one.name for one in header.functions if not one.in_io_library}
+    constructed = [name for name in header.structs if f"{name}_init" in in_libknell]
+    for name in constructed:
+        yield f"  interface {name}\n    module procedure new_{name}\n  end interface"
+        yield f"  private :: new_{name}\n"
+    yield "contains\n"
+    for name in constructed:
+        yield from constructor_lines(name, header.structs[name])
+    yield "end module"

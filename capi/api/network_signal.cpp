@@ -94,6 +94,7 @@ knell_status knell_network_inject(const knell_network* network, knell_injection*
         rows(strain, strain_length, network->detectors.size(), band.sample_count, "strain");
 
     std::vector<postmerger::Instrument> instruments;
+    instruments.reserve(network->detectors.size());
     for (const auto& one : network->detectors) {
       instruments.push_back(
           {one.noise(), detector::response(*one.site, network->source, network->centred_start())});

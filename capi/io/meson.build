@@ -49,4 +49,15 @@ libknell_io = shared_library('knell-io',
   kwargs: shared_library_options,
 )
 knell_io = declare_dependency(link_with: libknell_io, dependencies: knell)
-pkgconfig.generate(libknell_io, description: 'Case files and results for knell', requires: libknell)
+
+# The internals that it shares with libknell are in libknell.a.
+libknell_io_static = static_library('knell-io',
+  objects: [
+    libknell_io.extract_all_objects(recursive: false),
+    io_library.extract_all_objects(recursive: false),
+  ],
+  install: true,
+)
+
+installed += [libknell_io, libknell_io_static]
+meson.override_dependency('knell-io', knell_io, static: false)

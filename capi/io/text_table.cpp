@@ -270,7 +270,7 @@ absl::StatusOr<std::vector<double>> TextTable::numbers(Span<const size_t> column
   std::vector<double> values;
   // A number and its separator take two bytes, which bounds this for rows that turn out short.
   values.reserve(std::min(rows_.size() * columns.size(), text_->size() / 2));
-  const absl::Status status = for_each_number(columns, [&](std::string_view, double value) {
+  absl::Status status = for_each_number(columns, [&](std::string_view, double value) {
     values.push_back(value);
     return accept == Accept::kAny || std::isfinite(value) ? nullptr : "a finite number";
   });
@@ -281,7 +281,7 @@ absl::StatusOr<std::vector<double>> TextTable::numbers(Span<const size_t> column
 absl::StatusOr<std::vector<detector::GpsTime>> TextTable::times(size_t column) const {
   std::vector<detector::GpsTime> values;
   values.reserve(rows_.size());
-  const absl::Status status =
+  absl::Status status =
       for_each_number({column}, [&](std::string_view cell, double seconds) -> const char* {
         if (!(std::abs(seconds) <= detector::GpsTime::kLimitSeconds)) return "a time in seconds";
         values.push_back(precise_time(cell, seconds));

@@ -34,7 +34,7 @@ struct Scratch {
 /// Reflection through the end point keeps the value and slope of loud slow noise continuous, and a
 /// parabola through three samples, `stride` apart, its curvature. Breaks would ring in the band.
 template <class Iterator>
-double extrapolated(Iterator end, std::ptrdiff_t last, std::ptrdiff_t distance,
+double extrapolated(const Iterator& end, std::ptrdiff_t last, std::ptrdiff_t distance,
                     std::ptrdiff_t stride) {
   const double bend = end[0] - 2 * end[stride] + end[2 * stride];
   const double strides = static_cast<double>(distance) / static_cast<double>(stride);

@@ -89,6 +89,7 @@ TEST(MbhbLikelihood, TemplateSeesWhatAWindowedSliceSaw) {
 /// Points that scatter about the source by `size` in each parameter's natural unit.
 std::vector<double> scatter(const Point& source, double size, std::uint64_t seed) {
   std::vector<Prior> priors;
+  priors.reserve(kParameterCount);
   const Point units = {0.02 * source[kChirpMass], 0.1, 0.1, 0.1, 300, 1,
                        source[kDistance],         1,   1,   1,   1};
   for (size_t d = 0; d < kParameterCount; ++d)

@@ -9,7 +9,6 @@ Base.unsafe_convert(::Type{Ptr{T}}, value::T) where {T<:CStruct} =
 const KNELL_VERSION = 100
 const KNELL_MESSAGE_SIZE = 2048
 const KNELL_PARAMETERS_PER_OSCILLATOR = 5
-const KNELL_SEGMENT_LEAD = 0.9
 const KNELL_MBHB_DIMENSION = 11
 const KNELL_SKY_MODE_COUNT = 8
 const KNELL_OK = 0

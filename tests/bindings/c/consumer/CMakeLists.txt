@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.16)
+project(consumer C)
+find_package(knell ${WANTED} REQUIRED)
+
+foreach(kind "" _static)
+  add_executable(gaussian${kind} sample_gaussian.c)
+  target_link_libraries(gaussian${kind} knell::knell${kind})
+  add_executable(fit_case${kind} fit_case.c)
+  target_link_libraries(fit_case${kind} knell::io${kind})
+endforeach()
