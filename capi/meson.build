@@ -40,6 +40,7 @@ shared_library_options = {
 }
 
 libknell = shared_library('knell',
+  'api/foreground.cpp',
   'api/mbhb.cpp',
   'api/mbhb_source.cpp',
   'api/network.cpp',

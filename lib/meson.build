@@ -6,7 +6,8 @@ core_dependencies = [
 ]
 
 core_sources = []
-foreach layer : ['data', 'math', 'flow', 'sampler', 'detector', 'postmerger', 'mbhb', 'inference']
+foreach layer : ['data', 'math', 'flow', 'sampler', 'detector', 'postmerger', 'mbhb', 'galaxy',
+                 'inference']
   subdir(layer)
 endforeach
 

@@ -11,6 +11,8 @@ reports = meson.current_build_dir() / 'reports'
 layer_tests = {}
 foreach layer : ['base', 'math', 'flow', 'sampler', 'detector', 'postmerger', 'mbhb', 'inference',
                  'capi', 'io', 'cli', 'bindings', 'bench']
+foreach layer : ['base', 'math', 'flow', 'sampler', 'detector', 'postmerger', 'mbhb', 'galaxy',
+                 'inference', 'capi', 'io', 'cli', 'bench']
   if fs.exists(layer / 'meson.build')
     subdir(layer)
   endif
@@ -18,7 +20,7 @@ endforeach
 
 foreach layer, sources : layer_tests
   program = executable(layer + '_test', sources,
-    dependencies: [{'capi': [capi, knell], 'io': io}.get(layer, capi), gtest],
+    dependencies: [{'capi': [capi, knell], 'galaxy': [io, knell], 'io': io}.get(layer, capi), gtest],
     override_options: ['optimization=1'],
   )
   test(layer, program,

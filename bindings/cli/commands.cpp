@@ -102,6 +102,8 @@ void simulate_mbhb(const SimulateArguments& arguments, Report& report) {
   call(knell_mbhb_simulation_options_init, &options, sizeof(options));
   fill_in_common(arguments, options, own.layout);
   options.draw = own.draw ? 1 : 0;
+  options.foreground = own.foreground.c_str();
+  options.population_size = own.population_size;
   own.observatory.mission = own.detector.c_str();
   call(knell_mbhb_simulation_write, &options, &own.observatory, &own.layout,
        arguments.folder.c_str(), report.data(), report.size());

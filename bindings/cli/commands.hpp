@@ -53,7 +53,8 @@ struct SimulateArguments {
   struct Mbhb {
     knell_observatory observatory = {};
     knell_tdi_layout layout = {};
-    std::string detector;
+    std::string detector, foreground;
+    std::int64_t population_size = KNELL_GALAXY_SIZE;
     bool draw = false;
   } mbhb;
 };

@@ -105,7 +105,7 @@ void add_common_options(CLI::App& command, SimulateArguments& arguments) {
   command.add_option("--psd-file", arguments.psd_path, "Frequency and PSD, for all the data");
   command.add_option("--asd-file", arguments.asd_path, "Frequency and ASD, for all the data");
   command.add_flag("--zero-noise", arguments.zero_noise, "Write the signal alone");
-  add_count(command, "--seed", arguments.seed, "Of the noise, and of --draw")
+  add_count(command, "--seed", arguments.seed, "Of the noise, of --draw and of a population")
       ->capture_default_str();
   add_number(command, "--duration", arguments.duration_s,
              "In seconds. Default: 0.125, or for black holes, a day");
@@ -174,6 +174,10 @@ void add_mbhb_options(CLI::App& command, SimulateArguments::Mbhb& arguments) {
              "In seconds. Default: up to 0.9 of the duration before the reference time");
   add_number(command, "--confusion-years", observatory.confusion_years,
              "Adds the Galactic binaries that so long a mission leaves");
+  command.add_option("--foreground", arguments.foreground,
+                     "'population' or a catalogue: its own signal, in place of Gaussian confusion");
+  add_count(command, "--population-size", arguments.population_size, "Binaries to draw")
+      ->capture_default_str();
   add_number(command, "--orbit-phase", observatory.orbit_phase_rad, "In radians, at time 0");
   add_number(command, "--rotation-phase", observatory.rotation_phase_rad,
              "Of the triangle in its plane, in radians");

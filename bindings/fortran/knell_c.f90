@@ -13,6 +13,8 @@ module knell_c
   integer, parameter :: KNELL_PARAMETERS_PER_OSCILLATOR = 5
   integer, parameter :: KNELL_MBHB_DIMENSION = 11
   integer, parameter :: KNELL_SKY_MODE_COUNT = 8
+  integer, parameter :: KNELL_GALAXY_DIMENSION = 8
+  integer, parameter :: KNELL_GALAXY_SIZE = 30000000
   integer, parameter :: KNELL_OK = 0
   integer, parameter :: KNELL_INVALID_INPUT = 1
   integer, parameter :: KNELL_INVALID_LIKELIHOOD = 2
@@ -211,6 +213,20 @@ module knell_c
     real(c_double) :: fast_likelihood_error = 0
   end type
 
+  type, bind(c) :: knell_foreground_options
+    integer(c_int64_t) :: size
+    real(c_double) :: start_time_s = 0
+    real(c_double) :: duration_s = 0
+    real(c_double) :: mission_years = 0
+    real(c_double) :: snr_threshold = 0
+  end type
+
+  type, bind(c) :: knell_foreground_info
+    integer(c_int64_t) :: binary_count = 0
+    integer(c_int64_t) :: resolved_count = 0
+    real(c_double) :: highest_frequency_hz = 0
+  end type
+
   type, bind(c) :: knell_simulation_options
     integer(c_int64_t) :: size
     type(c_ptr) :: waveform_path = c_null_ptr
@@ -247,6 +263,8 @@ module knell_c
     integer(c_int64_t) :: add_noise = 0
     integer(c_int64_t) :: seed = 0
     integer(c_int64_t) :: overwrite = 0
+    type(c_ptr) :: foreground = c_null_ptr
+    integer(c_int64_t) :: population_size = 0
   end type
 
   interface
@@ -907,6 +925,99 @@ module knell_c
       integer(c_int32_t) :: knell_mbhb_get_diagnostics
     end function
 
+    function knell_galaxy_draw(seed, first, binaries, length, pool, error) bind(c)
+      import
+      integer(c_int64_t), value :: seed
+      integer(c_int64_t), value :: first
+      real(c_double), intent(inout), optional :: binaries(*)
+      integer(c_int64_t), value :: length
+      type(c_ptr), value :: pool
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_galaxy_draw
+    end function
+
+    function knell_galaxy_get_snr(observatory, mission_years, binaries, binaries_length, snr, &
+        count, error) bind(c)
+      import
+      type(knell_observatory), intent(in), optional :: observatory
+      real(c_double), value :: mission_years
+      real(c_double), intent(in), optional :: binaries(*)
+      integer(c_int64_t), value :: binaries_length
+      real(c_double), intent(inout), optional :: snr(*)
+      integer(c_int64_t), value :: count
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_galaxy_get_snr
+    end function
+
+    function knell_foreground_options_init(options, size, error) bind(c)
+      import
+      type(knell_foreground_options), intent(inout), optional :: options
+      integer(c_int64_t), value :: size
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_foreground_options_init
+    end function
+
+    function knell_foreground_create(observatory, options, foreground, error) bind(c)
+      import
+      type(knell_observatory), intent(in), optional :: observatory
+      type(knell_foreground_options), intent(in), optional :: options
+      type(c_ptr), intent(out) :: foreground
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_foreground_create
+    end function
+
+    subroutine knell_foreground_free(foreground) bind(c)
+      import
+      type(c_ptr), value :: foreground
+    end subroutine
+
+    function knell_foreground_add_binaries(foreground, binaries, length, pool, error) bind(c)
+      import
+      type(c_ptr), value :: foreground
+      real(c_double), intent(in), optional :: binaries(*)
+      integer(c_int64_t), value :: length
+      type(c_ptr), value :: pool
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_foreground_add_binaries
+    end function
+
+    function knell_foreground_add_population(foreground, seed, count, pool, error) bind(c)
+      import
+      type(c_ptr), value :: foreground
+      integer(c_int64_t), value :: seed
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: pool
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_foreground_add_population
+    end function
+
+    function knell_foreground_finish(foreground, pool, error) bind(c)
+      import
+      type(c_ptr), value :: foreground
+      type(c_ptr), value :: pool
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_foreground_finish
+    end function
+
+    function knell_foreground_get_info(foreground, info, error) bind(c)
+      import
+      type(c_ptr), value :: foreground
+      type(knell_foreground_info), intent(inout), optional :: info
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_foreground_get_info
+    end function
+
+    function knell_foreground_inject(foreground, observatory, layout, data, length, error) bind(c)
+      import
+      type(c_ptr), value :: foreground
+      type(knell_observatory), intent(in), optional :: observatory
+      type(knell_tdi_layout), intent(in), optional :: layout
+      real(c_double), intent(inout), optional :: data(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_foreground_inject
+    end function
+
     function knell_table_get(table, values, row_count, column_count, error) bind(c)
       import
       type(c_ptr), value :: table
@@ -921,6 +1032,15 @@ module knell_c
       import
       type(c_ptr), value :: table
     end subroutine
+
+    function knell_foreground_add_file(foreground, path, pool, error) bind(c)
+      import
+      type(c_ptr), value :: foreground
+      character(kind=c_char), intent(in), optional :: path(*)
+      type(c_ptr), value :: pool
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_foreground_add_file
+    end function
 
     function knell_case_read(path, analysis, error) bind(c)
       import
@@ -1130,6 +1250,11 @@ module knell_c
   end interface
   private :: new_knell_tdi_layout
 
+  interface knell_foreground_options
+    module procedure new_knell_foreground_options
+  end interface
+  private :: new_knell_foreground_options
+
 contains
 
   function new_knell_sampler_options(seed, method, particles, effective_draws, &
@@ -1258,6 +1383,21 @@ contains
     if (present(time_origin_s)) made%time_origin_s = time_origin_s
     if (present(minimum_frequency_hz)) made%minimum_frequency_hz = minimum_frequency_hz
     if (present(maximum_frequency_hz)) made%maximum_frequency_hz = maximum_frequency_hz
+  end function
+
+  function new_knell_foreground_options(start_time_s, duration_s, mission_years, snr_threshold) &
+        result(made)
+    real(c_double), intent(in), optional :: start_time_s
+    real(c_double), intent(in), optional :: duration_s
+    real(c_double), intent(in), optional :: mission_years
+    real(c_double), intent(in), optional :: snr_threshold
+    type(knell_foreground_options) :: made
+    if (knell_foreground_options_init(made, c_sizeof(made)) /= KNELL_OK) &
+      error stop "libknell is older than the module"
+    if (present(start_time_s)) made%start_time_s = start_time_s
+    if (present(duration_s)) made%duration_s = duration_s
+    if (present(mission_years)) made%mission_years = mission_years
+    if (present(snr_threshold)) made%snr_threshold = snr_threshold
   end function
 
 end module

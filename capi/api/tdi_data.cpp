@@ -33,43 +33,6 @@ constexpr knell_tdi_layout kDefaultLayout = {.size = sizeof(knell_tdi_layout),
                                              .minimum_frequency_hz = kNotGiven,
                                              .maximum_frequency_hz = kNotGiven};
 
-/// Checked, and with its times filled in.
-knell_tdi_layout complete(knell_tdi_layout layout, double reference_time_s) {
-  require_within(layout.domain, KNELL_DOMAIN_FREQUENCY, KNELL_DOMAIN_TIME, "domain");
-  require(layout.duration_s >= kShortestSegmentS && layout.duration_s <= kLongestSegmentS,
-          "duration is ", layout.duration_s, " s; expected ", kShortestSegmentS, " to ",
-          kLongestSegmentS);
-  if (layout.domain == KNELL_DOMAIN_TIME) {
-    require_within(layout.channel_count, 2, 3, "channel_count");
-    require_positive(layout.step_s, "the sample step");
-  } else {
-    require(layout.channel_count == 2, "a spectrum has ", layout.channel_count,
-            " channels; expected 2, A and E");
-    require_within(layout.first_bin, 1, Observation::kMaxBinCount, "first_bin");
-  }
-  if (!given(layout.start_time_s)) {
-    layout.start_time_s = mbhb::default_start_time_s(reference_time_s, layout.duration_s,
-                                                     layout.domain == KNELL_DOMAIN_TIME);
-  }
-  if (!given(layout.time_origin_s)) layout.time_origin_s = layout.start_time_s;
-  require_time(layout.start_time_s, "start_time");
-  require_time(layout.time_origin_s, "time_origin");
-  return layout;
-}
-
-template <class T>
-Rows<T> channel_rows(Span<T> data, const knell_tdi_layout& layout) {
-  const auto count = static_cast<size_t>(layout.channel_count);
-  require(!data.empty() && data.size() % count == 0, "data has ", data.size(),
-          " values; expected the same number, and at least one, for each of ", count, " channels");
-  return {data.data(), count, data.size() / count};
-}
-
-template <class T>
-std::array<Span<T>, 3> series_channels(Rows<T> rows) {
-  return {rows[0], rows[1], rows.count() > 2 ? rows[2] : Span<T>()};
-}
-
 std::optional<double> band_limit(double frequency_hz, std::string_view name) {
   if (!given(frequency_hz)) return std::nullopt;
   require(frequency_hz >= 0, name, " is ", frequency_hz, "; expected a frequency in Hz");
@@ -147,6 +110,29 @@ void simulate_series(const SpaceDetector& detector, const knell_tdi_layout& layo
 }
 
 }  // namespace
+
+knell_tdi_layout knell::capi::complete(knell_tdi_layout layout, double reference_time_s) {
+  require_within(layout.domain, KNELL_DOMAIN_FREQUENCY, KNELL_DOMAIN_TIME, "domain");
+  require(layout.duration_s >= kShortestSegmentS && layout.duration_s <= kLongestSegmentS,
+          "duration is ", layout.duration_s, " s; expected ", kShortestSegmentS, " to ",
+          kLongestSegmentS);
+  if (layout.domain == KNELL_DOMAIN_TIME) {
+    require_within(layout.channel_count, 2, 3, "channel_count");
+    require_positive(layout.step_s, "the sample step");
+  } else {
+    require(layout.channel_count == 2, "a spectrum has ", layout.channel_count,
+            " channels; expected 2, A and E");
+    require_within(layout.first_bin, 1, Observation::kMaxBinCount, "first_bin");
+  }
+  if (!given(layout.start_time_s)) {
+    layout.start_time_s = mbhb::default_start_time_s(reference_time_s, layout.duration_s,
+                                                     layout.domain == KNELL_DOMAIN_TIME);
+  }
+  if (!given(layout.time_origin_s)) layout.time_origin_s = layout.start_time_s;
+  require_time(layout.start_time_s, "start_time");
+  require_time(layout.time_origin_s, "time_origin");
+  return layout;
+}
 
 TdiData::TdiData(const knell_observatory* observatory, const knell_tdi_layout* stated,
                  const double* data, int64_t length) {

@@ -3,9 +3,26 @@
 #include <vector>
 
 #include "capi/api/observatory.hpp"
+#include "capi/boundary.hpp"
 #include "lib/mbhb/observation.hpp"
 
 namespace knell::capi {
+
+/// Checked, and with its times filled in.
+knell_tdi_layout complete(knell_tdi_layout layout, double reference_time_s);
+
+template <class T>
+Rows<T> channel_rows(Span<T> data, const knell_tdi_layout& layout) {
+  const auto count = static_cast<size_t>(layout.channel_count);
+  require(!data.empty() && data.size() % count == 0, "data has ", data.size(),
+          " values; expected the same number, and at least one, for each of ", count, " channels");
+  return {data.data(), count, data.size() / count};
+}
+
+template <class T>
+std::array<Span<T>, 3> series_channels(Rows<T> rows) {
+  return {rows[0], rows[1], rows.count() > 2 ? rows[2] : Span<T>()};
+}
 
 /// The caller's TDI data, made into the bins that a likelihood takes.
 class TdiData {

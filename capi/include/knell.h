@@ -564,6 +564,75 @@ typedef struct knell_mbhb_diagnostics {
 knell_status knell_mbhb_get_diagnostics(const knell_sampler* sampler,
                                         knell_mbhb_diagnostics* diagnostics, knell_error* error);
 
+/* ---- The Galactic foreground ----------------------------------------------------------------- */
+
+/* A Galactic binary is a row of the LISA Data Challenge's Amplitude, Frequency (in Hz, at time 0),
+ * FrequencyDerivative, EclipticLatitude, EclipticLongitude, Inclination, Polarization and
+ * InitialPhase. */
+#define KNELL_GALAXY_DIMENSION 8
+
+/* The size at which a drawn population is the Galaxy above 0.1 mHz. */
+#define KNELL_GALAXY_SIZE 30000000
+
+/* Writes members `first`, `first + 1`, ... of the double white dwarfs that a seed stands for. */
+knell_status knell_galaxy_draw(uint64_t seed, int64_t first, double* binaries, int64_t length,
+                               const knell_pool* pool, knell_error* error);
+
+/* Writes each binary's SNR in A and E over a mission that starts at time 0. The noise is the
+ * observatory's, with the confusion fit for `mission_years` in place of its own. */
+knell_status knell_galaxy_get_snr(const knell_observatory* observatory, double mission_years,
+                                  const double* binaries, int64_t binaries_length, double* snr,
+                                  int64_t count, knell_error* error);
+
+/* The summed signal of the binaries that a mission does not resolve. Create it, add binaries,
+ * finish it, and then inject it into any number of segments. Its memory does not grow with the
+ * binaries. */
+typedef struct knell_foreground knell_foreground;
+
+typedef struct knell_foreground_options {
+  int64_t size;
+  double start_time_s, duration_s; /* What it covers: by default, from day -2 to day 368. */
+  double mission_years;            /* For the SNR: 1 by default. */
+  double snr_threshold;            /* Louder binaries are left out: 7 by default, or infinity. */
+} knell_foreground_options;
+knell_status knell_foreground_options_init(knell_foreground_options* options, int64_t size,
+                                           knell_error* error);
+
+knell_status knell_foreground_create(const knell_observatory* observatory,
+                                     const knell_foreground_options* options,
+                                     knell_foreground** foreground, knell_error* error);
+void knell_foreground_free(knell_foreground* foreground);
+
+/* The result depends on the binaries' order, in its rounding, but not on how calls part them. */
+knell_status knell_foreground_add_binaries(knell_foreground* foreground, const double* binaries,
+                                           int64_t length, const knell_pool* pool,
+                                           knell_error* error);
+
+/* Adds the first `count` binaries of knell_galaxy_draw. */
+knell_status knell_foreground_add_population(knell_foreground* foreground, uint64_t seed,
+                                             int64_t count, const knell_pool* pool,
+                                             knell_error* error);
+
+/* No binaries can be added after this, and the functions below need it. */
+knell_status knell_foreground_finish(knell_foreground* foreground, const knell_pool* pool,
+                                     knell_error* error);
+
+typedef struct knell_foreground_info {
+  int64_t binary_count;        /* All that were added, */
+  int64_t resolved_count;      /* and those of them that were left out. */
+  double highest_frequency_hz; /* There is no signal above it. */
+} knell_foreground_info;
+knell_status knell_foreground_get_info(const knell_foreground* foreground,
+                                       knell_foreground_info* info, knell_error* error);
+
+/* Adds the foreground to an array like knell_mbhb_simulate's. The observatory has the mission,
+ * orbit and generation that it was created for. A series passes the same anti-alias filter, and a
+ * spectrum is the Fourier integral over the segment. */
+knell_status knell_foreground_inject(const knell_foreground* foreground,
+                                     const knell_observatory* observatory,
+                                     const knell_tdi_layout* layout, double* data, int64_t length,
+                                     knell_error* error);
+
 /* ==== Files. The functions from here on are in libknell-io. ====================================
  */
 
@@ -574,6 +643,11 @@ typedef struct knell_table knell_table;
 knell_status knell_table_get(const knell_table* table, const double** values, int64_t* row_count,
                              int64_t* column_count, knell_error* error);
 void knell_table_free(knell_table* table);
+
+/* Adds a catalogue's binaries, a part at a time: text whose header has the LISA Data Challenge's
+ * names, or its Sangria HDF5. After a failure, the foreground may hold some of them. */
+knell_status knell_foreground_add_file(knell_foreground* foreground, const char* path,
+                                       const knell_pool* pool, knell_error* error);
 
 /* A case file, with its data read and its likelihood ready. */
 typedef struct knell_case knell_case;
@@ -675,6 +749,10 @@ typedef struct knell_mbhb_simulation_options {
   int64_t add_noise;
   uint64_t seed;
   int64_t overwrite; /* Whether the folder may hold files already. */
+  /* "population", drawn with `seed`, or a catalogue's path. Its unresolved binaries take the place
+   * of Gaussian confusion noise, for the observatory's confusion_years, or else for one year. */
+  const char* foreground;
+  int64_t population_size;
 } knell_mbhb_simulation_options;
 knell_status knell_mbhb_simulation_options_init(knell_mbhb_simulation_options* options,
                                                 int64_t size, knell_error* error);

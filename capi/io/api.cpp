@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "capi/io/catalogue_file.hpp"
 #include "capi/io/files.hpp"
 #include "capi/io/mbhb_simulation.hpp"
 #include "capi/io/result_file.hpp"
@@ -42,6 +43,15 @@ knell_status knell_table_get(const knell_table* table, const double** values, in
 }
 
 void knell_table_free(knell_table* table) { delete table; }
+
+knell_status knell_foreground_add_file(knell_foreground* foreground, const char* path,
+                                       const knell_pool* pool, knell_error* error) {
+  return guard(error, [&] {
+    io::check(io::read_catalogue(path_of(path), [&](Span<const double> binaries) {
+      call(knell_foreground_add_binaries, foreground, binaries.data(), length_of(binaries), pool);
+    }));
+  });
+}
 
 knell_status knell_case_read(const char* path, knell_case** analysis, knell_error* error) {
   return create(analysis, error, [&] {

@@ -36,6 +36,7 @@ Options defaults(knell_status (*init)(Options*, int64_t, knell_error*)) {
 }
 
 struct Free {
+  void operator()(knell_foreground* handle) const { knell_foreground_free(handle); }
   void operator()(knell_mbhb* handle) const { knell_mbhb_free(handle); }
   void operator()(knell_network* handle) const { knell_network_free(handle); }
   void operator()(knell_postmerger* handle) const { knell_postmerger_free(handle); }

@@ -22,6 +22,8 @@ namespace {
 
 constexpr double kDayS = 86400;
 constexpr size_t kDaysInYear = 365;
+constexpr double kUsualMissionYears = 1;
+constexpr std::string_view kPopulation = "population";
 constexpr double kLowestSpectrumHz = 1e-4;
 /// In samples or bins: what a decimal input may miss a whole number by.
 constexpr double kRoundingSlack = 1e-7;
@@ -73,10 +75,16 @@ class Record {
                                               values_.data(), length_of(values_)));
   }
 
-  /// An empty point leaves the signal out.
-  void simulate(Span<const double> point, const std::uint64_t* noise_seed) {
-    call(knell_mbhb_simulate, &observatory_, &layout_, point.empty() ? nullptr : point.data(),
+  /// An empty point leaves the signal out. A foreground replaces the Gaussian confusion noise.
+  void simulate(Span<const double> point, const std::uint64_t* noise_seed,
+                const knell_foreground* foreground) {
+    knell_observatory observatory = observatory_;
+    if (foreground != nullptr) observatory.confusion_years = 0;
+    call(knell_mbhb_simulate, &observatory, &layout_, point.empty() ? nullptr : point.data(),
          length_of(point), noise_seed, values_.data(), length_of(values_));
+    if (foreground == nullptr) return;
+    call(knell_foreground_inject, foreground, &observatory, &layout_, values_.data(),
+         length_of(values_));
   }
 
   [[nodiscard]] std::string text() const {
@@ -175,6 +183,45 @@ std::string report(const knell_observatory& observatory, Span<const double> poin
                          point[mbhb::kDistance]);
 }
 
+/// Whether there is a confusion fit for the observatory's mission.
+bool has_confusion_fit(knell_observatory observatory) {
+  observatory.confusion_years = kUsualMissionYears;
+  return knell_observatory_get_psd(&observatory, nullptr, 0, nullptr, 0, nullptr) == KNELL_OK;
+}
+
+/// Null if none is asked for.
+Owned<knell_foreground> make_foreground(const knell_mbhb_simulation_options& options,
+                                        const knell_observatory& observatory,
+                                        const knell_tdi_layout& layout) {
+  if (!given(options.foreground)) return nullptr;
+  auto cover = defaults(knell_foreground_options_init);
+  cover.start_time_s = layout.start_time_s;
+  cover.duration_s = layout.duration_s;
+  cover.mission_years =
+      observatory.confusion_years != 0 ? observatory.confusion_years : kUsualMissionYears;
+  Owned<knell_foreground> made(
+      get<knell_foreground*>(knell_foreground_create, &observatory, &cover));
+  if (options.foreground == kPopulation) {
+    call(knell_foreground_add_population, made.get(), options.seed, options.population_size,
+         nullptr);
+  } else {
+    call(knell_foreground_add_file, made.get(), options.foreground, nullptr);
+  }
+  call(knell_foreground_finish, made.get(), nullptr);
+  return made;
+}
+
+std::string report_foreground(const knell_foreground* foreground,
+                              const knell_observatory& observatory) {
+  if (foreground == nullptr) return "";
+  const auto info = get<knell_foreground_info>(knell_foreground_get_info, foreground);
+  std::string text = concat("foreground of ", info.binary_count - info.resolved_count,
+                            " Galactic binaries; ", info.resolved_count, " more are resolved\n");
+  if (observatory.confusion_years != 0) return text;
+  return concat(text, "warning: ", observatory.mission,
+                " has no confusion fit, so the case's noise leaves the foreground out\n");
+}
+
 }  // namespace
 
 std::string simulate_mbhb_case(const knell_mbhb_simulation_options& options,
@@ -191,6 +238,13 @@ std::string simulate_mbhb_case(const knell_mbhb_simulation_options& options,
   std::vector<File> files;
   const std::optional<CopiedNoise> own = copy_noise(options.psd_path, options.asd_path, files);
   if (own) use_noise(own->noise, observatory);
+  require(options.population_size == KNELL_GALAXY_SIZE ||
+              (given(options.foreground) && options.foreground == kPopulation),
+          "a population's size needs the foreground 'population'");
+  if (given(options.foreground) && observatory.confusion_years == 0 &&
+      has_confusion_fit(observatory)) {
+    observatory.confusion_years = kUsualMissionYears;
+  }
 
   Record record(observatory, layout);
   const Owned<knell_mbhb> likelihood = record.likelihood();
@@ -204,7 +258,8 @@ std::string simulate_mbhb_case(const knell_mbhb_simulation_options& options,
   require_bearable(snr);
   const auto injected =
       Span<const double>(source.point).first(options.snr == 0 ? 0 : parameters.size());
-  record.simulate(injected, options.add_noise != 0 ? &options.seed : nullptr);
+  const Owned<knell_foreground> foreground = make_foreground(options, observatory, record.layout());
+  record.simulate(injected, options.add_noise != 0 ? &options.seed : nullptr, foreground.get());
 
   files.push_back({"data.txt", record.text()});
   files.push_back(
@@ -213,7 +268,8 @@ std::string simulate_mbhb_case(const knell_mbhb_simulation_options& options,
                             truth_table(parameters, injected))});
   files.push_back({"case.toml", case_text(observatory, record) + (own ? own->case_line : "")});
   write_folder(folder, files, options.overwrite != 0);
-  return warnings + warn_outside_priors(parameters, injected) + report(observatory, injected, snr);
+  return warnings + warn_outside_priors(parameters, injected) + report(observatory, injected, snr) +
+         report_foreground(foreground.get(), observatory);
 }
 
 }  // namespace knell::io

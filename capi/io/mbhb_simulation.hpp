@@ -15,7 +15,9 @@ inline constexpr knell_mbhb_simulation_options kDefaultMbhbSimulation = {
     .asd_path = nullptr,
     .add_noise = 1,
     .seed = 1,
-    .overwrite = 0};
+    .overwrite = 0,
+    .foreground = nullptr,
+    .population_size = KNELL_GALAXY_SIZE};
 
 /// Writes a black-hole case folder, and returns a report for people to read.
 std::string simulate_mbhb_case(const knell_mbhb_simulation_options& options,

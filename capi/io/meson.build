@@ -1,4 +1,5 @@
 io_sources = files(
+  'catalogue_file.cpp',
   'core_run.cpp',
   'noise_file.cpp',
   'sample_grid.cpp',

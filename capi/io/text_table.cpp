@@ -112,8 +112,10 @@ absl::StatusOr<TextTable> TextTable::read(const std::string& path) {
   return parse(*std::move(text), path);
 }
 
-absl::StatusOr<TextTable> TextTable::parse(std::string text, std::string name) {
+absl::StatusOr<TextTable> TextTable::parse(std::string text, std::string name,
+                                           size_t lines_left_out) {
   TextTable table;
+  table.lines_left_out_ = lines_left_out;
   table.name_ = std::move(name);
   table.text_ = std::make_unique<const std::string>(std::move(text));
   if (absl::Status status = table.find_rows(); !status.ok()) return status;
@@ -296,7 +298,8 @@ absl::Status TextTable::error_at(size_t row, std::string_view message) const {
 }
 
 absl::Status TextTable::error_in(std::string_view line, std::string_view message) const {
-  const auto number = 1 + std::count(text_->data(), line.data(), Lines(*text_).terminator());
+  const auto number =
+      1 + lines_left_out_ + std::count(text_->data(), line.data(), Lines(*text_).terminator());
   return absl::InvalidArgumentError(absl::StrFormat("%s:%d: %s", name_, number, message));
 }
 

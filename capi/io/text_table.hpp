@@ -27,14 +27,20 @@ class TextTable {
 
   /// A table has at least one row.
   static absl::StatusOr<TextTable> read(const std::string& path);
-  /// `name` stands for the file in messages.
-  static absl::StatusOr<TextTable> parse(std::string text, std::string name);
+  /// `name` stands for the file in messages, whose line numbers count `lines_left_out` too.
+  static absl::StatusOr<TextTable> parse(std::string text, std::string name,
+                                         size_t lines_left_out = 0);
 
   [[nodiscard]] size_t row_count() const { return rows_.size(); }
   [[nodiscard]] size_t column_count() const { return filled_column_count_; }
 
   /// The title, comment and header lines above the first row, without comment marks.
   [[nodiscard]] const std::vector<std::string_view>& preamble() const { return preamble_; }
+
+  /// The text up to the line after the first row.
+  [[nodiscard]] std::string text_to_first_row() const {
+    return text_->substr(0, rows_[0].data() - text_->data() + rows_[0].size() + 1);
+  }
 
   /// The column headed by the first of `aliases` (in lower case) that heads any.
   [[nodiscard]] std::optional<size_t> find_column(Span<const std::string_view> aliases) const;
@@ -70,6 +76,7 @@ class TextTable {
   absl::Status for_each_number(Span<const size_t> columns, Use use) const;
 
   std::string name_;
+  size_t lines_left_out_ = 0;
   std::unique_ptr<const std::string> text_;  ///< The views below point into it.
   std::vector<std::string_view> preamble_;
   std::vector<std::string_view> rows_;

@@ -26,6 +26,7 @@ enum class Purpose : std::uint64_t {
   kProposalChoice,
   kTemplateSearch,
   kSimulatedSource,
+  kGalacticBinary,
 };
 
 /// The part of a stream's address that a caller hands down.

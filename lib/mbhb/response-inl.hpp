@@ -62,16 +62,12 @@ struct Arrival {
   Real geometry_time_s;    ///< Where to take the constellation, from the reference time.
 };
 
-/// A binary in each lane, as one observatory sees it.
-class Source {
+/// A sky position in each lane, as one observatory sees it.
+class Antenna {
  public:
-  Source(const mbhb::View& view, Rows<const double> points, size_t first)
-      : waveform(binary_of(points, first)),
-        view_(view),
-        coalescence_time_s_(column(points, first, mbhb::kCoalescenceTime)) {
-    const auto beta = phasor_lanes((column(points, first, mbhb::kLatitude) / math::kTwoPi).lanes);
-    const auto lambda =
-        phasor_lanes((column(points, first, mbhb::kLongitude) / math::kTwoPi).lanes);
+  Antenna(const mbhb::View& view, Real latitude_rad, Real longitude_rad) : view_(view) {
+    const auto beta = phasor_lanes((latitude_rad / math::kTwoPi).lanes);
+    const auto lambda = phasor_lanes((longitude_rad / math::kTwoPi).lanes);
     const Vector k = {-Real(beta.re * lambda.re), -Real(beta.re * lambda.im), -Real(beta.im)};
     const Vector u = {lambda.im, -Real(lambda.re), 0};
     const Vector v = {-Real(beta.im * lambda.re), -Real(beta.im * lambda.im), beta.re};
@@ -83,16 +79,10 @@ class Source {
     }
   }
 
-  [[nodiscard]] HWY_INLINE Arrival arrival(const phenomd::Powers& frequency) const {
-    const phenomd::Sample sample = waveform.at(frequency);
-    const Real time_s = coalescence_time_s_ + sample.time_s;
-    Real geometry_time_s = time_s;
-    if (view_.geometry == mbhb::Geometry::kArrival) geometry_time_s = time_s + delay_s(time_s);
-    const Real cycles = fused(frequency.x, coalescence_time_s_ + delay_s(geometry_time_s),
-                              sample.phase_rad * (1 / math::kTwoPi));
-    const Choice is_in_time = hn::And(time_s >= view_.earliest_s, time_s <= view_.latest_s);
-    return {sample.amplitude_per_hz, hn::And(sample.is_defined, is_in_time), -cycles, time_s,
-            geometry_time_s};
+  /// k . p0: how much later than the barycentre the wave reaches the centre.
+  [[nodiscard]] HWY_INLINE Real delay_s(Real time_s) const {
+    const ComplexDoubles place = phasor_lanes(cycles_at(view_.orbit_angle, time_s));
+    return fused(centre_delay_s_[0], place.re, centre_delay_s_[1] * place.im);
   }
 
   /// X, Y and Z for a unit wave at the centre. `arm_phasor` is exp(i u).
@@ -123,7 +113,8 @@ class Source {
     return {michelson(arms[2], arms[0]), michelson(arms[0], arms[1]), michelson(arms[1], arms[2])};
   }
 
-  phenomd::Waveform waveform;
+ protected:
+  const mbhb::View& view_;
 
  private:
   using Vector = std::array<Real, 3>;
@@ -164,12 +155,6 @@ class Source {
     return values;
   }
 
-  /// k . p0: how much later than the barycentre the wave reaches the centre.
-  [[nodiscard]] HWY_INLINE Real delay_s(Real time_s) const {
-    const ComplexDoubles place = phasor_lanes(cycles_at(view_.orbit_angle, time_s));
-    return fused(centre_delay_s_[0], place.re, centre_delay_s_[1] * place.im);
-  }
-
   /// mu, from n . u + i n . v. Along the arm it has no limit, but the round trip vanishes.
   HWY_INLINE static ComplexDoubles orientation(ComplexDoubles transverse) {
     return (splat(1.0) / (norm(transverse) + splat(1e-200))) * (transverse * transverse);
@@ -191,10 +176,35 @@ class Source {
     return {difference(before.mu.re, after.mu.re), difference(before.mu.im, after.mu.im)};
   }
 
-  const mbhb::View& view_;
-  Real coalescence_time_s_;
   std::array<Real, 2> centre_delay_s_;
   std::array<Series, 2> along_k_, along_u_, along_v_;
+};
+
+/// A binary in each lane, as one observatory sees it.
+class Source : public Antenna {
+ public:
+  Source(const mbhb::View& view, Rows<const double> points, size_t first)
+      : Antenna(view, column(points, first, mbhb::kLatitude),
+                column(points, first, mbhb::kLongitude)),
+        waveform(binary_of(points, first)),
+        coalescence_time_s_(column(points, first, mbhb::kCoalescenceTime)) {}
+
+  [[nodiscard]] HWY_INLINE Arrival arrival(const phenomd::Powers& frequency) const {
+    const phenomd::Sample sample = waveform.at(frequency);
+    const Real time_s = coalescence_time_s_ + sample.time_s;
+    Real geometry_time_s = time_s;
+    if (view_.geometry == mbhb::Geometry::kArrival) geometry_time_s = time_s + delay_s(time_s);
+    const Real cycles = fused(frequency.x, coalescence_time_s_ + delay_s(geometry_time_s),
+                              sample.phase_rad * (1 / math::kTwoPi));
+    const Choice is_in_time = hn::And(time_s >= view_.earliest_s, time_s <= view_.latest_s);
+    return {sample.amplitude_per_hz, hn::And(sample.is_defined, is_in_time), -cycles, time_s,
+            geometry_time_s};
+  }
+
+  phenomd::Waveform waveform;
+
+ private:
+  Real coalescence_time_s_;
 };
 
 /// A and E.

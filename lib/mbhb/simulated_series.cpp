@@ -145,6 +145,8 @@ struct NoiseScratch : Scratch {
   Span<double> series;
 };
 
+}  // namespace
+
 Result<size_t> channel_count(const Sampling& sampling, const Channels& channels) {
   const size_t count = channels[2].empty() ? 2 : 3;
   for (size_t channel = 0; channel < count; ++channel) {
@@ -152,8 +154,6 @@ Result<size_t> channel_count(const Sampling& sampling, const Channels& channels)
   }
   return count;
 }
-
-}  // namespace
 
 Result<size_t> signal_series_scratch_size(const Observatory& observatory, const Point& point,
                                           const Sampling& sampling) {

@@ -21,6 +21,9 @@ struct Sampling {
 /// X, Y and Z, or A and E with the third left empty. Each has `Sampling::count` samples.
 using Channels = std::array<Span<double>, 3>;
 
+/// 2 or 3, or kSizeMismatch.
+Result<size_t> channel_count(const Sampling& sampling, const Channels& channels);
+
 /// The longer series may have this many samples. Past it, the functions below give kOutOfRange.
 inline constexpr size_t kMaxSimulatedSamples = size_t{1} << 25;
 

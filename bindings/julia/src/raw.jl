@@ -11,6 +11,8 @@ const KNELL_MESSAGE_SIZE = 2048
 const KNELL_PARAMETERS_PER_OSCILLATOR = 5
 const KNELL_MBHB_DIMENSION = 11
 const KNELL_SKY_MODE_COUNT = 8
+const KNELL_GALAXY_DIMENSION = 8
+const KNELL_GALAXY_SIZE = 30000000
 const KNELL_OK = 0
 const KNELL_INVALID_INPUT = 1
 const KNELL_INVALID_LIKELIHOOD = 2
@@ -62,6 +64,7 @@ struct knell_sampler end
 struct knell_network end
 struct knell_postmerger end
 struct knell_mbhb end
+struct knell_foreground end
 struct knell_table end
 struct knell_case end
 struct knell_result end
@@ -233,6 +236,22 @@ mutable struct knell_mbhb_diagnostics <: CStruct
     knell_mbhb_diagnostics() = new()
 end
 
+mutable struct knell_foreground_options <: CStruct
+    size::Int64
+    start_time_s::Float64
+    duration_s::Float64
+    mission_years::Float64
+    snr_threshold::Float64
+    knell_foreground_options() = new()
+end
+
+mutable struct knell_foreground_info <: CStruct
+    binary_count::Int64
+    resolved_count::Int64
+    highest_frequency_hz::Float64
+    knell_foreground_info() = new()
+end
+
 mutable struct knell_simulation_options <: CStruct
     size::Int64
     waveform_path::Cstring
@@ -270,6 +289,8 @@ mutable struct knell_mbhb_simulation_options <: CStruct
     add_noise::Int64
     seed::UInt64
     overwrite::Int64
+    foreground::Cstring
+    population_size::Int64
     knell_mbhb_simulation_options() = new()
 end
 
@@ -846,6 +867,89 @@ knell_mbhb_get_diagnostics(sampler, diagnostics, error) =
         error::Ptr{knell_error},
     )::Int32
 
+knell_galaxy_draw(seed, first, binaries, length, pool, error) =
+    @ccall libknell.knell_galaxy_draw(
+        seed::UInt64,
+        first::Int64,
+        binaries::Ptr{Float64},
+        length::Int64,
+        pool::Ptr{knell_pool},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_galaxy_get_snr(observatory, mission_years, binaries, binaries_length, snr, count, error) =
+    @ccall libknell.knell_galaxy_get_snr(
+        observatory::Ptr{knell_observatory},
+        mission_years::Float64,
+        binaries::Ptr{Float64},
+        binaries_length::Int64,
+        snr::Ptr{Float64},
+        count::Int64,
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_foreground_options_init(options, size, error) =
+    @ccall libknell.knell_foreground_options_init(
+        options::Ptr{knell_foreground_options},
+        size::Int64,
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_foreground_create(observatory, options, foreground, error) =
+    @ccall libknell.knell_foreground_create(
+        observatory::Ptr{knell_observatory},
+        options::Ptr{knell_foreground_options},
+        foreground::Ptr{Ptr{knell_foreground}},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_foreground_free(foreground) =
+    @ccall libknell.knell_foreground_free(
+        foreground::Ptr{knell_foreground},
+    )::Cvoid
+
+knell_foreground_add_binaries(foreground, binaries, length, pool, error) =
+    @ccall libknell.knell_foreground_add_binaries(
+        foreground::Ptr{knell_foreground},
+        binaries::Ptr{Float64},
+        length::Int64,
+        pool::Ptr{knell_pool},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_foreground_add_population(foreground, seed, count, pool, error) =
+    @ccall libknell.knell_foreground_add_population(
+        foreground::Ptr{knell_foreground},
+        seed::UInt64,
+        count::Int64,
+        pool::Ptr{knell_pool},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_foreground_finish(foreground, pool, error) =
+    @ccall libknell.knell_foreground_finish(
+        foreground::Ptr{knell_foreground},
+        pool::Ptr{knell_pool},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_foreground_get_info(foreground, info, error) =
+    @ccall libknell.knell_foreground_get_info(
+        foreground::Ptr{knell_foreground},
+        info::Ptr{knell_foreground_info},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_foreground_inject(foreground, observatory, layout, data, length, error) =
+    @ccall libknell.knell_foreground_inject(
+        foreground::Ptr{knell_foreground},
+        observatory::Ptr{knell_observatory},
+        layout::Ptr{knell_tdi_layout},
+        data::Ptr{Float64},
+        length::Int64,
+        error::Ptr{knell_error},
+    )::Int32
+
 knell_table_get(table, values, row_count, column_count, error) =
     @ccall libknell_io.knell_table_get(
         table::Ptr{knell_table},
@@ -859,6 +963,14 @@ knell_table_free(table) =
     @ccall libknell_io.knell_table_free(
         table::Ptr{knell_table},
     )::Cvoid
+
+knell_foreground_add_file(foreground, path, pool, error) =
+    @ccall libknell_io.knell_foreground_add_file(
+        foreground::Ptr{knell_foreground},
+        path::Cstring,
+        pool::Ptr{knell_pool},
+        error::Ptr{knell_error},
+    )::Int32
 
 knell_case_read(path, analysis, error) =
     @ccall libknell_io.knell_case_read(

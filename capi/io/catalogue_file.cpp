@@ -1,0 +1,180 @@
+#include "capi/io/catalogue_file.hpp"
+
+#include <absl/strings/str_format.h>
+
+#include <cerrno>
+#include <fstream>
+
+#include "capi/galactic_binary.hpp"
+#include "capi/io/core_run.hpp"
+#include "capi/io/hdf5.hpp"
+#include "capi/io/text_cells.hpp"
+#include "capi/io/text_table.hpp"
+
+namespace knell::io {
+namespace {
+
+using galaxy::kColumnCount;
+using galaxy::kColumnNames;
+
+constexpr size_t kTextPartBytes = size_t{1} << 20;
+constexpr hsize_t kHdf5PartRows = 1 << 16;
+
+/// The detached, interacting and verification binaries of LDC Sangria.
+constexpr std::array<const char*, 3> kDatasets = {"/sky/dgb/cat", "/sky/igb/cat", "/sky/vgb/cat"};
+
+/// Headings that stand for the LDC's own.
+constexpr std::array<std::pair<galaxy::Column, std::string_view>, 5> kOtherHeadings = {
+    {{galaxy::kFrequencyDerivative, "frequency_derivative"},
+     {galaxy::kLatitude, "ecliptic_latitude"},
+     {galaxy::kLongitude, "ecliptic_longitude"},
+     {galaxy::kPolarisation, "polarisation"},
+     {galaxy::kInitialPhase, "initial_phase"}}};
+
+absl::Status failure(const std::string& path, const std::string& why) {
+  return absl::InvalidArgumentError(path + ": " + why);
+}
+
+/// `error_at(row, message)` says where a row is in the file.
+absl::Status check_binaries(Span<const double> values,
+                            absl::FunctionRef<absl::Status(size_t, const std::string&)> error_at) {
+  const Rows<const double> binaries(values.data(), values.size() / kColumnCount, kColumnCount);
+  for (size_t row = 0; row < binaries.count(); ++row) {
+    if (const auto fault = capi::fault_of_binary(binaries[row])) return error_at(row, *fault);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<double>> binaries_in(const TextTable& table) {
+  std::vector<std::string> headings(kColumnNames.begin(), kColumnNames.end());
+  for (const auto& [column, heading] : kOtherHeadings) {
+    if (table.find_column({heading})) headings[column] = heading;
+  }
+  absl::StatusOr<std::vector<double>> values = table.named_numbers(headings);
+  if (!values.ok()) return values;
+  const absl::Status status = check_binaries(
+      *values, [&](size_t row, const std::string& fault) { return table.error_at(row, fault); });
+  if (!status.ok()) return status;
+  return values;
+}
+
+/// A text in parts that are whole lines.
+class TextParts {
+ public:
+  explicit TextParts(const std::string& path) : path_(path), file_(path, std::ios::binary) {}
+
+  [[nodiscard]] bool at_end() const { return file_.eof(); }
+
+  absl::StatusOr<std::string> next() {
+    std::string text = std::move(unfinished_line_);
+    const size_t carried = text.size();
+    text.resize(carried + kTextPartBytes);
+    file_.read(text.data() + carried, kTextPartBytes);
+    if (file_.fail() && !at_end()) return unreadable(std::generic_category().message(errno));
+    text.resize(carried + file_.gcount());
+    if (text.find('\0') != std::string::npos) {
+      return unreadable("it is binary or UTF-16; expected UTF-8 text or HDF5");
+    }
+    const size_t whole = at_end() ? text.size() : text.rfind(Lines(text).terminator()) + 1;
+    if (whole == 0 && !at_end()) return unreadable("it has a line of over 1 MiB");
+    unfinished_line_ = text.substr(whole);
+    text.resize(whole);
+    return text;
+  }
+
+ private:
+  [[nodiscard]] absl::Status unreadable(const std::string& why) const {
+    return failure(path_, "cannot be read: " + why);
+  }
+
+  std::string path_;
+  std::ifstream file_;
+  std::string unfinished_line_;
+};
+
+// Each later part is read under the header and first row of the first, which fix its format.
+absl::Status read_text_catalogue(const std::string& path, UseBinaries use) {
+  TextParts parts(path);
+  std::string head;
+  size_t lines_left_out = 0;
+  do {
+    const absl::StatusOr<std::string> part = parts.next();
+    if (!part.ok()) return part.status();
+    const absl::StatusOr<TextTable> table = TextTable::parse(head + *part, path, lines_left_out);
+    if (!table.ok()) return table.status();
+    const absl::StatusOr<std::vector<double>> values = binaries_in(*table);
+    if (!values.ok()) return values.status();
+    use(Span<const double>(*values).subspan(head.empty() ? 0 : size_t{kColumnCount}));
+
+    std::string_view left_out = *part;
+    if (head.empty()) {
+      head = table->text_to_first_row();
+      left_out.remove_prefix(head.size());
+    }
+    lines_left_out += std::ranges::count(left_out, Lines(head).terminator());
+  } while (!parts.at_end());
+  return absl::OkStatus();
+}
+
+/// Reads a compound dataset of shape (N) or (N, 1), and returns N.
+absl::StatusOr<hsize_t> read_dataset(hid_t dataset, const std::string& where, UseBinaries use) {
+  const Hdf5Id in_file(H5Dget_space(dataset));
+  const int rank = H5Sget_simple_extent_ndims(*in_file);
+  std::array<hsize_t, 2> shape = {0, 1};
+  if (rank == 1 || rank == 2) H5Sget_simple_extent_dims(*in_file, shape.data(), nullptr);
+  if (rank < 1 || rank > 2 || shape[1] != 1)
+    return failure(where, "expected a row for each binary");
+
+  const Hdf5Id stored_type(H5Dget_type(dataset));
+  const Hdf5Id type(H5Tcreate(H5T_COMPOUND, sizeof(galaxy::Binary)));
+  for (size_t k = 0; k < kColumnCount; ++k) {
+    // HDF5 would leave a field that the file lacks unread, with no error.
+    const std::string field(kColumnNames[k]);
+    if (H5Tget_member_index(*stored_type, field.c_str()) < 0) {
+      return failure(where, "it has no field " + field);
+    }
+    H5Tinsert(*type, field.c_str(), k * sizeof(double), H5T_NATIVE_DOUBLE);
+  }
+
+  for (hsize_t first = 0; first < shape[0]; first += kHdf5PartRows) {
+    const std::array<hsize_t, 2> start = {first, 0};
+    const std::array<hsize_t, 2> part = {std::min(kHdf5PartRows, shape[0] - first), 1};
+    const Hdf5Id in_memory(H5Screate_simple(rank, part.data(), nullptr));
+    std::vector<double> values(part[0] * kColumnCount);
+    H5Sselect_hyperslab(*in_file, H5S_SELECT_SET, start.data(), nullptr, part.data(), nullptr);
+    if (H5Dread(dataset, *type, *in_memory, *in_file, H5P_DEFAULT, values.data()) < 0) {
+      return failure(where, "cannot read real numbers from it");
+    }
+    const absl::Status status = check_binaries(values, [&](size_t row, const std::string& fault) {
+      return failure(where, absl::StrFormat("at index %d, %s", first + row, fault));
+    });
+    if (!status.ok()) return status;
+    use(values);
+  }
+  return shape[0];
+}
+
+absl::Status read_hdf5_catalogue(const std::string& path, UseBinaries use) {
+  const Hdf5Scope scope;
+  const Hdf5Id file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+  if (!file.ok()) return failure(path, "cannot be opened as HDF5; it may be cut short, or in use");
+  hsize_t total = 0;
+  for (const char* name : kDatasets) {
+    if (H5Lexists(*file, name, H5P_DEFAULT) <= 0) continue;
+    const Hdf5Id dataset(H5Dopen2(*file, name, H5P_DEFAULT));
+    const absl::StatusOr<hsize_t> count = read_dataset(*dataset, path + ": " + name, use);
+    if (!count.ok()) return count.status();
+    total += *count;
+  }
+  if (total > 0) return absl::OkStatus();
+  return failure(path, absl::StrFormat("found no Galactic binaries; expected %s, %s or %s",
+                                       kDatasets[0], kDatasets[1], kDatasets[2]));
+}
+
+}  // namespace
+
+absl::Status read_catalogue(const std::string& path, UseBinaries use) {
+  return is_hdf5_file(path) ? read_hdf5_catalogue(path, use) : read_text_catalogue(path, use);
+}
+
+}  // namespace knell::io

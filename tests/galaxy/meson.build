@@ -1,0 +1,5 @@
+layer_tests += {'galaxy': files(
+  'catalogue_test.cpp',
+  'foreground_test.cpp',
+  'population_test.cpp',
+)}
