@@ -67,8 +67,11 @@ Likelihood make_likelihood(const Observation& observation, Arena arena) {
   require(made.ok() || made.error() != Error::kOutOfRange,
           "the segment has too few whole samples, or the band starts beyond bin ",
           Observation::kMaxBinCount);
-  require(made.ok() && std::isfinite(made->log_noise_evidence()),
-          "the data are too large for their noise to give a finite likelihood");
+  // Beyond this, rounding errors in ln L exceed what the fast likelihood is allowed.
+  constexpr double kMaxSnr = 1e7;
+  require(made.ok() && -2 * made->log_noise_evidence() <= math::square(kMaxSnr),
+          "the data are too large for their noise, with an SNR above ", kMaxSnr,
+          "; check that both are in fractional frequency");
   return *made;
 }
 

@@ -22,6 +22,10 @@ constexpr double kLeastShownWeight = 0.001;
 /// A residual is far above the noise if it has this much more power, and is this unlikely.
 constexpr double kToleratedExcess = 0.05;
 constexpr double kToleratedSigmas = 6;
+/// It is far below the noise if it lacks this much, which widens the posterior by a tenth.
+constexpr double kToleratedDeficit = 0.2;
+/// The best draw leaves less residual power than this in data that have no noise at all.
+constexpr double kNoiseFreePower = 50;
 
 /// The fast ln L is compared with the full one at this many draws. An RMS difference of the
 /// tolerated size moves a parameter by at most as many standard deviations.
@@ -155,13 +159,21 @@ class MbhbModel final : public Model {
                           "residual power", share);
 
     // A chi-squared's variance is twice its mean.
-    const double sigma = std::sqrt(2 / info_.expected_noise_power);
-    if (share - 1 <= std::max(kToleratedExcess, kToleratedSigmas * sigma)) return;
-    findings.advisories.push_back(absl::StrFormat(
-        "the best draw leaves a residual far above the noise, with %.3g times its power. The "
-        "source may be outside the prior, the data may hold other sources, or the detector, TDI "
-        "generation, times or noise may be misstated; the posterior is not to be trusted",
-        share));
+    const double by_chance = kToleratedSigmas * std::sqrt(2 / info_.expected_noise_power);
+    if (share - 1 > std::max(kToleratedExcess, by_chance)) {
+      findings.advisories.push_back(absl::StrFormat(
+          "the best draw leaves a residual far above the noise, with %.3g times its power. The "
+          "source may be outside the prior, the data may hold other sources, or the detector, TDI "
+          "generation, times or noise may be misstated; the posterior is not to be trusted",
+          share));
+    }
+    if (1 - share > std::max(kToleratedDeficit, by_chance) && residual_power > kNoiseFreePower) {
+      findings.advisories.push_back(absl::StrFormat(
+          "the best draw leaves a residual far below the noise, with %.3g times its power. Unless "
+          "the data have no noise, their scale, the detector or the noise may be misstated, and "
+          "the distance and the posterior's width with them",
+          share));
+    }
   }
 
   void examine_sky(const Posterior& posterior, size_t best, Findings& findings) const {

@@ -172,6 +172,18 @@ def test_a_residual_far_above_the_noise_is_reported(tmp_path):
     assert "residual far above the noise" in advisories(fit(tmp_path))
 
 
+def test_a_residual_far_below_the_noise_is_reported_unless_there_is_no_noise(table4):
+    edit(table4 / "case.toml", '"taiji"', '"lisa"')
+    assert "residual far below the noise" in advisories(fit(table4))
+    simulate(table4 / "quiet", "--zero-noise")
+    assert advisories(fit(table4 / "quiet")) == ""
+
+
+def test_data_in_other_units_are_refused(table4):
+    np.savetxt(table4 / "data.txt", np.loadtxt(table4 / "data.txt") * [1, *4 * [3e8]])
+    assert "fractional frequency" in refusal("fit", "case.toml", "--out", "r.json", cwd=table4)
+
+
 def test_a_source_far_outside_the_prior_is_named_when_the_fit_fails(tmp_path):
     simulate(tmp_path, "--set", "luminosity_distance=5000")
     edit(tmp_path / "case.toml", "[data]", "[sampler]\nmax_likelihood_calls = 100000\n[data]")
