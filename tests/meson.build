@@ -9,10 +9,8 @@ reports = meson.current_build_dir() / 'reports'
 
 # One program for each layer; each folder adds its sources to `layer_tests`.
 layer_tests = {}
-foreach layer : ['base', 'math', 'flow', 'sampler', 'detector', 'postmerger', 'mbhb', 'inference',
-                 'capi', 'io', 'cli', 'bindings', 'bench']
 foreach layer : ['base', 'math', 'flow', 'sampler', 'detector', 'postmerger', 'mbhb', 'galaxy',
-                 'inference', 'capi', 'io', 'cli', 'bench']
+                 'inference', 'capi', 'io', 'cli', 'bindings', 'bench']
   if fs.exists(layer / 'meson.build')
     subdir(layer)
   endif
