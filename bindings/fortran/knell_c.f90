@@ -1063,6 +1063,14 @@ module knell_c
       integer(c_int32_t) :: knell_case_get_advisories
     end function
 
+    function knell_case_get_column_names(analysis, text, error) bind(c)
+      import
+      type(c_ptr), value :: analysis
+      type(c_ptr), intent(out) :: text
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_case_get_column_names
+    end function
+
     function knell_case_read_points(analysis, path, points, error) bind(c)
       import
       type(c_ptr), value :: analysis

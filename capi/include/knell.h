@@ -659,6 +659,11 @@ void knell_case_free(knell_case* analysis);
 knell_status knell_case_get_advisories(const knell_case* analysis, const char** text,
                                        knell_error* error);
 
+/* The names of a fit's columns, one a line. Those before log_likelihood are the parameters, in a
+ * point's order. The text lives as long as the case. */
+knell_status knell_case_get_column_names(const knell_case* analysis, const char** text,
+                                         knell_error* error);
+
 /* Reads points by their columns' headings. A parameter that the case fixes may be left out. */
 knell_status knell_case_read_points(const knell_case* analysis, const char* path,
                                     knell_table** points, knell_error* error);

@@ -15,6 +15,7 @@ using io::call;
 struct knell_case {
   std::shared_ptr<const io::Case> analysis;
   std::string advisories;
+  std::string column_names;
 };
 
 struct knell_result {
@@ -58,6 +59,9 @@ knell_status knell_case_read(const char* path, knell_case** analysis, knell_erro
     auto made = std::make_unique<knell_case>();
     made->analysis = std::make_shared<io::Case>(io::read_case(path_of(path)));
     for (const std::string& line : made->analysis->advisories) made->advisories += line + "\n";
+    for (const io::Column& column : io::named_columns(*made->analysis)) {
+      made->column_names += column.name + "\n";
+    }
     return made;
   });
 }
@@ -68,6 +72,12 @@ knell_status knell_case_get_advisories(const knell_case* analysis, const char** 
                                        knell_error* error) {
   return guard(error,
                [&] { deref(text, "text") = deref(analysis, "analysis").advisories.c_str(); });
+}
+
+knell_status knell_case_get_column_names(const knell_case* analysis, const char** text,
+                                         knell_error* error) {
+  return guard(error,
+               [&] { deref(text, "text") = deref(analysis, "analysis").column_names.c_str(); });
 }
 
 knell_status knell_case_read_points(const knell_case* analysis, const char* path,

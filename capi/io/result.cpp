@@ -40,6 +40,18 @@ void fill_column(Rows<const double> table, size_t index, const knell_prior& prio
   column.upper = math::quantile_of_sorted(sorted, 0.95);
 }
 
+/// Shows two or three digits of the interval's width.
+std::string describe(const Column& column) {
+  int decimals = 0;
+  for (double width = column.upper - column.lower; width < 20 && decimals < 6; width *= 10) {
+    ++decimals;
+  }
+  return absl::StrFormat("%-28s %10.*f   %10.*f to %.*f\n", column.name, decimals, column.median,
+                         decimals, column.lower, decimals, column.upper);
+}
+
+}  // namespace
+
 std::vector<Column> named_columns(const Case& analysis) {
   std::vector<Column> columns;
   const auto add = [&](const std::string& name, bool is_in_summary) {
@@ -52,18 +64,6 @@ std::vector<Column> named_columns(const Case& analysis) {
   for (const Derived& derived : analysis.derived) add(derived.name, !derived.is_label);
   return columns;
 }
-
-/// Shows two or three digits of the interval's width.
-std::string describe(const Column& column) {
-  int decimals = 0;
-  for (double width = column.upper - column.lower; width < 20 && decimals < 6; width *= 10) {
-    ++decimals;
-  }
-  return absl::StrFormat("%-28s %10.*f   %10.*f to %.*f\n", column.name, decimals, column.median,
-                         decimals, column.lower, decimals, column.upper);
-}
-
-}  // namespace
 
 FitResult collect_result(std::shared_ptr<const Case> analysis, const knell_sampler* sampler,
                          double sampling_time_s, const knell_pool* pool) {

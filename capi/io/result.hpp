@@ -28,6 +28,9 @@ struct FitResult {
   std::optional<double> fitting_factor;
 };
 
+/// The columns of a fit of this case, with no draws yet.
+std::vector<Column> named_columns(const Case& analysis);
+
 FitResult collect_result(std::shared_ptr<const Case> analysis, const knell_sampler* sampler,
                          double sampling_time_s, const knell_pool* pool);
 

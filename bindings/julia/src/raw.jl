@@ -991,6 +991,13 @@ knell_case_get_advisories(analysis, text, error) =
         error::Ptr{knell_error},
     )::Int32
 
+knell_case_get_column_names(analysis, text, error) =
+    @ccall libknell_io.knell_case_get_column_names(
+        analysis::Ptr{knell_case},
+        text::Ptr{Cstring},
+        error::Ptr{knell_error},
+    )::Int32
+
 knell_case_read_points(analysis, path, points, error) =
     @ccall libknell_io.knell_case_read_points(
         analysis::Ptr{knell_case},
