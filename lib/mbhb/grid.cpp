@@ -62,21 +62,31 @@ struct LinearSums {
 /// bin that is skipped would add exact zeros, so no lane depends on its neighbours.
 template <class Use>
 HWY_INLINE void for_each_bin(const Source& source, Span<const Bin> bins, Use use) {
-  // Two passes over a short run overlap the long chains of dependent operations better than one.
+  // Short passes over a short run overlap the chains of dependent operations better than one pass.
   constexpr size_t kRun = 8;
   const Real highest_hz = source.waveform.highest_frequency_hz() * 1.000001;
   for (size_t first = 0; first < bins.size() && any(bins[first].frequency_hz < highest_hz);
        first += kRun) {
     const Span<const Bin> run = bins.subspan(first, kRun);
     Arrival arrivals[kRun];
-    for (size_t i = 0; i < run.size(); ++i) arrivals[i] = source.arrival(powers_of(run[i]));
+    bool is_present = false;
+    for (size_t i = 0; i < run.size(); ++i) {
+      arrivals[i] = source.arrival(powers_of(run[i]));
+      is_present |= any(arrivals[i].is_present);
+    }
+    if (!is_present) continue;
+
+    ComplexDoubles waves[kRun];
+    Passage passages[kRun];
+    for (size_t i = 0; i < run.size(); ++i) {
+      waves[i] = phasor_lanes(arrivals[i].cycles.lanes);
+      passages[i] = source.passage(run[i].frequency_hz, arrivals[i].turn);
+    }
     for (size_t i = 0; i < run.size(); ++i) {
       const Arrival& arrival = arrivals[i];
       if (!any(arrival.is_present)) continue;
-      const Michelsons response =
-          source.respond(run[i].frequency_hz, splat(run[i].arm_phasor), arrival.geometry_time_s);
-      use(first + i, choose(arrival.is_present, arrival.amplitude_per_hz, 0),
-          phasor_lanes(arrival.cycles.lanes), orthogonal_channels(response));
+      use(first + i, choose(arrival.is_present, arrival.amplitude_per_hz, 0), waves[i],
+          orthogonal_channels(source.respond(passages[i], splat(run[i].arm_phasor))));
     }
   }
 }

@@ -15,6 +15,7 @@ struct View {
 
   struct Angle {
     double start_cycles, cycles_per_s;
+    bool operator==(const Angle&) const = default;
   };
 
   detector::Formation formation;

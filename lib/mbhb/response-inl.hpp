@@ -59,7 +59,22 @@ struct Arrival {
   Choice is_present;       ///< Whether it is inside the model's band and the observation's times.
   Real cycles;             ///< The wave goes as exp(2 pi i cycles), from the reference time.
   Real barycentre_time_s;  ///< t(f), from the reference time.
-  Real geometry_time_s;    ///< Where to take the constellation, from the reference time.
+  ComplexDoubles turn;     ///< The cosine and sine of the formation's angle, by the Geometry.
+};
+
+/// A value for each spacecraft.
+using Triple = std::array<Real, 3>;
+
+/// Of the formation's angle.
+struct Harmonics {
+  ComplexDoubles first, second;
+};
+
+/// How one frequency of the wave passes the spacecraft.
+struct Passage {
+  Harmonics harmonics;
+  Triple along_k;                        ///< Their offsets, in arm lengths.
+  std::array<ComplexDoubles, 2> phases;  ///< E of the first two.
 };
 
 /// A sky position in each lane, as one observatory sees it.
@@ -80,26 +95,41 @@ class Antenna {
   }
 
   /// k . p0: how much later than the barycentre the wave reaches the centre.
-  [[nodiscard]] HWY_INLINE Real delay_s(Real time_s) const {
-    const ComplexDoubles place = phasor_lanes(cycles_at(view_.orbit_angle, time_s));
+  [[nodiscard]] HWY_INLINE Real delay_s(ComplexDoubles place) const {
     return fused(centre_delay_s_[0], place.re, centre_delay_s_[1] * place.im);
+  }
+  [[nodiscard]] HWY_INLINE Real delay_s(Real time_s) const { return delay_s(place_at(time_s)); }
+
+  /// The cosine and sine of the centre's longitude.
+  [[nodiscard]] HWY_INLINE ComplexDoubles place_at(Real time_s) const {
+    return phasor_lanes(cycles_at(view_.orbit_angle, time_s));
+  }
+
+  /// The cosine and sine of the formation's angle.
+  [[nodiscard]] HWY_INLINE ComplexDoubles turn_at(Real time_s) const {
+    return phasor_lanes(cycles_at(view_.formation_angle, time_s));
+  }
+
+  [[nodiscard]] HWY_INLINE Passage passage(Real frequency_hz, ComplexDoubles turn) const {
+    const Harmonics harmonics = {turn, turn * turn};
+    const Triple k = evaluate(along_k_, harmonics);
+    const Real arm_cycles = frequency_hz * -view_.arm_s;
+    return {harmonics,
+            k,
+            {phasor_lanes((arm_cycles * k[0]).lanes), phasor_lanes((arm_cycles * k[1]).lanes)}};
   }
 
   /// X, Y and Z for a unit wave at the centre. `arm_phasor` is exp(i u).
-  [[nodiscard]] HWY_INLINE Michelsons respond(Real frequency_hz, ComplexDoubles arm_phasor,
-                                              Real time_s) const {
-    const ComplexDoubles turn = phasor_lanes(cycles_at(view_.formation_angle, time_s));
-    const Harmonics harmonics = {turn, turn * turn};
-    const Triple k = evaluate(along_k_, harmonics);
-    const Triple u = evaluate(along_u_, harmonics);
-    const Triple v = evaluate(along_v_, harmonics);
+  [[nodiscard]] HWY_INLINE Michelsons respond(const Passage& passage,
+                                              ComplexDoubles arm_phasor) const {
+    const Triple& k = passage.along_k;
+    const Triple u = evaluate(along_u_, passage.harmonics);
+    const Triple v = evaluate(along_v_, passage.harmonics);
 
     // The offsets sum to zero, so the third phase follows from the other two.
-    const Real arm_cycles = frequency_hz * -view_.arm_s;
-    std::array<ComplexDoubles, 3> phases = {phasor_lanes((arm_cycles * k[0]).lanes),
-                                            phasor_lanes((arm_cycles * k[1]).lanes)};
-    const ComplexDoubles both = phases[0] * phases[1];
-    phases[2] = {both.re, hn::Neg(both.im)};
+    const ComplexDoubles both = passage.phases[0] * passage.phases[1];
+    const std::array phases = {passage.phases[0], passage.phases[1],
+                               ComplexDoubles{both.re, hn::Neg(both.im)}};
 
     std::array<Arm, 3> arms;
     HWY_UNROLL(3)
@@ -113,18 +143,18 @@ class Antenna {
     return {michelson(arms[2], arms[0]), michelson(arms[0], arms[1]), michelson(arms[1], arms[2])};
   }
 
+  [[nodiscard]] HWY_INLINE Michelsons respond(Real frequency_hz, ComplexDoubles arm_phasor,
+                                              Real time_s) const {
+    return respond(passage(frequency_hz, turn_at(time_s)), arm_phasor);
+  }
+
  protected:
   const mbhb::View& view_;
 
  private:
   using Vector = std::array<Real, 3>;
-  using Triple = std::array<Real, 3>;
   /// A spacecraft's offset along one direction, in arm lengths, as detector::Formation's series.
   using Series = std::array<Real, 5>;
-
-  struct Harmonics {
-    ComplexDoubles first, second;
-  };
 
   /// The arm from a spacecraft to the next.
   struct Arm {
@@ -194,11 +224,13 @@ class Source : public Antenna {
     const Real time_s = coalescence_time_s_ + sample.time_s;
     Real geometry_time_s = time_s;
     if (view_.geometry == mbhb::Geometry::kArrival) geometry_time_s = time_s + delay_s(time_s);
-    const Real cycles = fused(frequency.x, coalescence_time_s_ + delay_s(geometry_time_s),
+    const ComplexDoubles place = place_at(geometry_time_s);
+    const bool cartwheels = view_.formation_angle == view_.orbit_angle;
+    const Real cycles = fused(frequency.x, coalescence_time_s_ + delay_s(place),
                               sample.phase_rad * (1 / math::kTwoPi));
     const Choice is_in_time = hn::And(time_s >= view_.earliest_s, time_s <= view_.latest_s);
     return {sample.amplitude_per_hz, hn::And(sample.is_defined, is_in_time), -cycles, time_s,
-            geometry_time_s};
+            cartwheels ? place : turn_at(geometry_time_s)};
   }
 
   phenomd::Waveform waveform;

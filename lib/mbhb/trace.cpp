@@ -90,7 +90,8 @@ void signal_lanes(const View& view, Span<const double> point, const Amplitudes& 
     const Real amplitude = choose(arrival.is_present, arrival.amplitude_per_hz, 0);
     const ComplexDoubles wave = amplitude.lanes * phasor_lanes(arrival.cycles.lanes);
     const ComplexDoubles arm_phasor = phasor_lanes((frequency.x * view.arm_s).lanes);
-    const Michelsons response = source.respond(frequency.x, arm_phasor, arrival.geometry_time_s);
+    const Michelsons response =
+        source.respond(source.passage(frequency.x, arrival.turn), arm_phasor);
     for (size_t c = 0; c < kChannels.size(); ++c) {
       const ComplexDoubles sum =
           splat(linear[0]) * response[c].plus + splat(linear[1]) * response[c].cross;
