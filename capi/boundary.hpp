@@ -11,6 +11,7 @@
 #include <stdexcept>
 
 #include "capi/include/knell.h"
+#include "capi/memory.hpp"
 #include "capi/text.hpp"
 #include "lib/base/arena.hpp"
 #include "lib/base/result.hpp"
@@ -125,13 +126,17 @@ knell_status create(Handle** handle, knell_error* error, Make make) {
 class Block {
  public:
   Block() = default;
-  explicit Block(size_t size) : bytes_(new std::byte[size]), size_(size) {}
+  explicit Block(size_t size) : bytes_(static_cast<std::byte*>(allocate(size))), size_(size) {}
 
   [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] Arena arena() const { return Arena({bytes_.get(), size_}); }
 
  private:
-  std::unique_ptr<std::byte[]> bytes_;
+  struct Release {
+    void operator()(std::byte* bytes) const { release(bytes); }
+  };
+
+  std::unique_ptr<std::byte, Release> bytes_;
   size_t size_ = 0;
 };
 

@@ -4,7 +4,6 @@
 #include <xxhash.h>
 
 #include <cstring>
-#include <vector>
 
 #include "capi/boundary.hpp"
 
@@ -109,7 +108,7 @@ void save_checkpoint(State state, const Fingerprint& fingerprint, Span<std::byte
 
 void load_checkpoint(State state, const Fingerprint& fingerprint, Span<const std::byte> buffer) {
   check_envelope(fingerprint, buffer);
-  std::vector<std::byte> backup(checkpoint_size(state));
+  Vector<std::byte> backup(checkpoint_size(state));
   save_checkpoint(state, fingerprint, absl::MakeSpan(backup));
   if (copy_sections(state, buffer)) return;
   copy_sections(state, backup);

@@ -4,6 +4,7 @@ capi_sources = files(
   'boundary.cpp',
   'checkpoint.cpp',
   'kiss_fourier.cpp',
+  'memory.cpp',
   'text.cpp',
   'thread_pool.cpp',
 )
@@ -53,6 +54,7 @@ libknell = shared_library('knell',
   'api/sampler.cpp',
   'api/tdi_data.cpp',
   'api/version.cpp',
+  'api/workspace.cpp',
   cpp_args: [
     '-DKNELL_PROJECT_VERSION=@0@'.format(version_number),
     '-DKNELL_PROJECT_VERSION_TEXT="@0@"'.format(meson.project_version()),

@@ -299,6 +299,21 @@ module knell_c
       integer(c_int32_t) :: knell_pool_run
     end function
 
+    function knell_workspace_begin(buffer, capacity, error) bind(c)
+      import
+      type(*), intent(inout), optional :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_workspace_begin
+    end function
+
+    function knell_workspace_end(peak_bytes, error) bind(c)
+      import
+      integer(c_int64_t), intent(inout), optional :: peak_bytes
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_workspace_end
+    end function
+
     function knell_prior_evaluate(priors, dimension, points, points_length, log_density, count, &
         error) bind(c)
       import

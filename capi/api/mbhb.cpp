@@ -134,9 +134,9 @@ std::string range_of(mbhb::Parameter parameter) {
   }
 }
 
-std::vector<Prior> admitted_priors(const knell_prior* stated, int64_t dimension) {
+Vector<Prior> admitted_priors(const knell_prior* stated, int64_t dimension) {
   require_mbhb_dimension(dimension);
-  std::vector<Prior> priors = priors_from_c(stated, dimension);
+  Vector<Prior> priors = priors_from_c(stated, dimension);
   for (size_t k = 0; k < priors.size(); ++k) {
     const auto parameter = static_cast<mbhb::Parameter>(k);
     const Result<Prior> admitted = MbhbFit::admit(parameter, priors[k]);
@@ -155,7 +155,7 @@ Rows<const double> points_for(Span<const double> values, const double* points, i
 
 }  // namespace
 
-struct knell_mbhb {
+struct knell_mbhb : Allocated {
   std::shared_ptr<const Model> model;
   Block fast_block;
   std::optional<FastLikelihood> fast;
@@ -178,7 +178,7 @@ knell_status knell_mbhb_create(const knell_observatory* observatory, const knell
                                knell_error* error) {
   return create(likelihood, error, [&] {
     auto made = std::make_unique<knell_mbhb>();
-    made->model = std::make_shared<const Model>(TdiData(observatory, layout, data, length));
+    made->model = make_shared_const<Model>(TdiData(observatory, layout, data, length));
     return made;
   });
 }
@@ -231,12 +231,12 @@ knell_status knell_mbhb_get_snr(const knell_mbhb* likelihood, const double* poin
     const Model& model = *deref(likelihood, "likelihood").model;
     const Span<double> values = array(snr, count, "snr");
     const Rows<const double> table = points_for(values, points, points_length);
-    std::vector<double> cells(table.flat().begin(), table.flat().end());
+    Vector<double> cells(table.flat().begin(), table.flat().end());
     const Rows<double> turned(cells.data(), table.count(), table.width());
     for (size_t i = 0; i < turned.count(); ++i) {
       turned[i][mbhb::kPhase] -= std::copysign(math::kPi / 2, turned[i][mbhb::kPhase]);
     }
-    std::vector<double> opposite(values.size());
+    Vector<double> opposite(values.size());
     model.evaluate(table, values, pool);
     model.evaluate(turned, absl::MakeSpan(opposite), pool);
     for (size_t i = 0; i < values.size(); ++i) {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <vector>
-
 #include "capi/api/observatory.hpp"
+#include "capi/memory.hpp"
 #include "lib/mbhb/sky.hpp"
 
 namespace knell::capi {
@@ -11,8 +10,8 @@ namespace knell::capi {
 struct DetectorView {
   DetectorView(const mbhb::Observatory& observatory, Rows<const double> draws, size_t reference);
 
-  std::vector<mbhb::Point> points;
-  std::vector<std::uint8_t> modes;
+  Vector<mbhb::Point> points;
+  Vector<std::uint8_t> modes;
   mbhb::SkyModeWeights weights = {};
 };
 

@@ -14,7 +14,7 @@ class ScratchStore {
  public:
   template <class Use>
   void lend(size_t size, Use use) {
-    std::list<Block> lent;
+    std::list<Block, Allocator<Block>> lent;
     {
       const std::lock_guard lock(mutex_);
       if (idle_.empty()) idle_.emplace_back();
@@ -28,7 +28,7 @@ class ScratchStore {
 
  private:
   std::mutex mutex_;
-  std::list<Block> idle_;
+  std::list<Block, Allocator<Block>> idle_;
 };
 
 /// The run of a `Fit` from lib/inference, which keeps the model and its `likelihood` alive.

@@ -30,7 +30,7 @@ constexpr knell_network_options kDefaultOptions = {
 
 template <class Entry>
 const Entry& entry_named(std::string_view name, Span<const Entry> entries, std::string_view what) {
-  std::vector<std::string_view> names;
+  Vector<std::string_view> names;
   for (const Entry& entry : entries) names.push_back(entry.name);
   const auto index = find_name(name, names);
   if (!index) refuse(unknown_name(what, name, names));
@@ -124,9 +124,9 @@ detector::NoiseTable knell::capi::noise_table_of(const double* frequency_hz,
   return table;
 }
 
-std::vector<detector::Observation> knell_network::observations() const {
+Vector<detector::Observation> knell_network::observations() const {
   require(!detectors.empty(), "the network has no detector");
-  std::vector<detector::Observation> views;
+  Vector<detector::Observation> views;
   views.reserve(detectors.size());
   for (const Detector& one : detectors) {
     views.push_back({one.strain_per_hz, one.psd_per_hz, one.response});
@@ -202,7 +202,7 @@ knell_status knell_network_add_detector(knell_network* network, const char* dete
     const auto noise = length == 0
                            ? detector::NoiseTable{fallback.frequency_hz, fallback.psd_per_hz}
                            : noise_table_of(frequency_hz, psd_per_hz, length);
-    std::vector<double> psd(band.bin_count());
+    Vector<double> psd(band.bin_count());
     require(detector::interpolate_psd(noise, band, absl::MakeSpan(psd)).ok(), "the band from ",
             "minimum_frequency to maximum_frequency has bins from ", band.frequency_hz(0), " to ",
             band.frequency_hz(band.bin_count() - 1), " Hz, but the noise curve of ", site.name,
@@ -225,7 +225,7 @@ knell_status knell_network_set_strain(knell_network* network, int64_t detector, 
     const GpsTime merger = network->source.geocent_time;
     const detector::StrainSeries series = {start_of(epoch_s, offset_s), band.sample_rate_hz,
                                            array(strain, length, "strain")};
-    std::vector<Complex> spectrum(band.bin_count());
+    Vector<Complex> spectrum(band.bin_count());
     KissFourier fourier;
     const Block scratch(detector::conditioning_scratch_size(band));
     const auto start = detector::condition(series, merger, band, network->conditioning, fourier,

@@ -1,20 +1,22 @@
 #pragma once
 
-#include <vector>
-
 #include "capi/include/knell.h"
+#include "capi/memory.hpp"
 #include "lib/detector/antenna.hpp"
 #include "lib/detector/conditioning.hpp"
 #include "lib/detector/noise.hpp"
 #include "lib/detector/site.hpp"
 
-struct knell_network {
+struct knell_network : knell::capi::Allocated {
+  template <class T>
+  using Vector = knell::capi::Vector<T>;
+
   struct Detector {
     const knell::detector::Site* site = nullptr;
-    std::vector<double> table_frequency_hz;
-    std::vector<double> table_psd_per_hz;
-    std::vector<double> psd_per_hz;             ///< Over the band.
-    std::vector<knell::Complex> strain_per_hz;  ///< Over the band; empty until data are given.
+    Vector<double> table_frequency_hz;
+    Vector<double> table_psd_per_hz;
+    Vector<double> psd_per_hz;             ///< Over the band.
+    Vector<knell::Complex> strain_per_hz;  ///< Over the band; empty until data are given.
     knell::detector::Response response;
 
     [[nodiscard]] knell::detector::NoiseTable noise() const {
@@ -23,7 +25,7 @@ struct knell_network {
   };
 
   /// Views of the detectors, of which there must be at least one.
-  [[nodiscard]] std::vector<knell::detector::Observation> observations() const;
+  [[nodiscard]] Vector<knell::detector::Observation> observations() const;
 
   [[nodiscard]] knell::detector::GpsTime centred_start() const {
     return source.geocent_time + -band.duration_s() / 2;
@@ -32,7 +34,7 @@ struct knell_network {
   knell::detector::Band band;
   knell::detector::Source source;
   knell::detector::Conditioning conditioning;
-  std::vector<Detector> detectors;
+  Vector<Detector> detectors;
 };
 
 namespace knell::capi {

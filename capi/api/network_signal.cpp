@@ -93,7 +93,7 @@ knell_status knell_network_inject(const knell_network* network, knell_injection*
     const auto series =
         rows(strain, strain_length, network->detectors.size(), band.sample_count, "strain");
 
-    std::vector<postmerger::Instrument> instruments;
+    Vector<postmerger::Instrument> instruments;
     instruments.reserve(network->detectors.size());
     for (const auto& one : network->detectors) {
       instruments.push_back(

@@ -7,7 +7,9 @@ using namespace knell;
 using namespace knell::capi;
 
 std::shared_ptr<Executor> knell::capi::executor_of(const knell_pool* pool) {
-  return pool != nullptr ? pool->executor : std::make_shared<SerialExecutor>();
+  if (pool != nullptr) return pool->executor;
+  static SerialExecutor serial;
+  return {std::shared_ptr<Executor>(), &serial};  // Owns nothing, so it allocates nothing.
 }
 
 knell_status knell_pool_create(int64_t thread_count, knell_pool** pool, knell_error* error) {

@@ -104,15 +104,16 @@ void map_points(const Model& model, Function function, const double* points, int
 
 }  // namespace
 
-struct knell_postmerger {
+struct knell_postmerger : Allocated {
   std::shared_ptr<const Model> model;
 };
 
 knell_status knell_postmerger_create(const knell_network* network, knell_postmerger** likelihood,
                                      knell_error* error) {
   return create(likelihood, error, [&] {
-    return std::make_unique<knell_postmerger>(
-        knell_postmerger{std::make_shared<const Model>(deref(network, "network"))});
+    auto made = std::make_unique<knell_postmerger>();
+    made->model = make_shared_const<Model>(deref(network, "network"));
+    return made;
   });
 }
 
@@ -153,7 +154,7 @@ knell_status knell_postmerger_create_sampler(const knell_postmerger* likelihood,
   return create(sampler, error, [&] {
     const auto& model = deref(likelihood, "likelihood").model;
     require_point_size(dimension);
-    const std::vector<Prior> converted = priors_from_c(priors, dimension);
+    const Vector<Prior> converted = priors_from_c(priors, dimension);
     const auto settings = settings_from_c(options, PostmergerFit::default_settings(converted));
     return std::make_unique<PostmergerSampler>(
         SamplerSetup{converted, settings, model->data_hash, executor_of(pool)}, model);

@@ -1,7 +1,5 @@
 // The post-merger source: relations, priors and waveforms.
 
-#include <vector>
-
 #include "capi/api/prior.hpp"
 #include "capi/boundary.hpp"
 #include "lib/postmerger/priors.hpp"
@@ -79,9 +77,9 @@ knell_prediction predict(const knell_binary& stated) {
           care.prompt_collapse_likely};
 }
 
-std::vector<Oscillator> oscillators_of(const int64_t* codes, int64_t count) {
+Vector<Oscillator> oscillators_of(const int64_t* codes, int64_t count) {
   require_within(count, 1, kMaxOscillators, "the number of oscillators");
-  std::vector<Oscillator> oscillators;
+  Vector<Oscillator> oscillators;
   for (const int64_t code : array(codes, count, "oscillators")) {
     require_within(code, KNELL_OSCILLATOR_PEAK, KNELL_OSCILLATOR_HIGH, "an oscillator");
     require(std::count(codes, codes + count, code) == 1, "oscillators has '",
@@ -126,10 +124,10 @@ knell_status knell_postmerger_get_priors(const knell_binary* binary, int64_t pre
               "; expected a positive number, or inf for no cut");
       settings.truncate_sigma = truncate_sigma;
     }
-    const std::vector<Oscillator> chosen = oscillators_of(oscillators, oscillator_count);
+    const Vector<Oscillator> chosen = oscillators_of(oscillators, oscillator_count);
     const auto result = rows(priors, dimension, chosen.size(), kFieldCount, "priors").flat();
 
-    std::vector<Prior> made(result.size());
+    Vector<Prior> made(result.size());
     require(make_priors(settings, chosen, absl::MakeSpan(made)).ok(), "chirp_mass ",
             predicted.chirp_mass_msun, " (solar masses) and lambda_tilde ", predicted.lambda_tilde,
             " predict f_peak = ", std::round(predicted.f_peak_hz),

@@ -49,9 +49,9 @@ Prior from_c(const knell_prior& prior) {
 
 }  // namespace
 
-std::vector<Prior> knell::capi::priors_from_c(const knell_prior* priors, int64_t dimension) {
+Vector<Prior> knell::capi::priors_from_c(const knell_prior* priors, int64_t dimension) {
   require_within(dimension, 1, sampler::kMaxDimension, "dimension");
-  std::vector<Prior> converted;
+  Vector<Prior> converted;
   for (const knell_prior& stated : array(priors, dimension, "priors")) {
     const Prior prior = from_c(stated);
     if (!prior.validate().ok()) {
@@ -71,7 +71,7 @@ knell_status knell_prior_evaluate(const knell_prior* priors, int64_t dimension,
                                   const double* points, int64_t points_length, double* log_density,
                                   int64_t count, knell_error* error) {
   return guard(error, [&] {
-    const std::vector<Prior> converted = priors_from_c(priors, dimension);
+    const Vector<Prior> converted = priors_from_c(priors, dimension);
     const Span<double> result = array(log_density, count, "log_density");
     const auto values = rows(points, points_length, count, dimension, "points");
     require_finite(values.flat(), "points");

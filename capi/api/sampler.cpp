@@ -113,7 +113,7 @@ void go_on_unless(int32_t cancelled) {
 void step_with(knell_sampler& run, knell_likelihood_function likelihood, void* context) {
   const Rows<const double> points = ask(run);
   // A value that the callback leaves unwritten is then reported.
-  std::vector<double> values(points.count(), kNotGiven);
+  Vector<double> values(points.count(), kNotGiven);
   if (!values.empty()) {
     go_on_unless(likelihood(points.data(), length_of(values), length_of(run.setup.priors),
                             values.data(), context));
@@ -254,7 +254,7 @@ knell_status knell_sampler_get_draws(const knell_sampler* sampler, double* draws
     const size_t extra_count = extra_column_count(run);
     const Rows<double> table = rows(draws, length, count, dimension + extra_count, "draws");
 
-    std::vector<double> storage(table.flat().size());
+    Vector<double> storage(table.flat().size());
     const Rows<double> values(storage.data(), count, dimension);
     const Rows<double> extras(values.flat().end(), extra_count, count);
     run.write_draws(values, extras);

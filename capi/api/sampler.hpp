@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "capi/boundary.hpp"
 #include "capi/checkpoint.hpp"
@@ -11,7 +10,7 @@ namespace knell::capi {
 
 /// What a run is made from.
 struct SamplerSetup {
-  std::vector<Prior> priors;
+  Vector<Prior> priors;
   sampler::Settings settings;
   std::uint64_t data_hash = 0;
   std::shared_ptr<Executor> executor;
@@ -23,7 +22,7 @@ sampler::Settings settings_from_c(const knell_sampler_options* options, sampler:
 }  // namespace knell::capi
 
 /// A run on the caller's likelihood, or on a built-in model's.
-struct knell_sampler {
+struct knell_sampler : knell::capi::Allocated {
   explicit knell_sampler(knell::capi::SamplerSetup made_from) : setup(std::move(made_from)) {}
   virtual ~knell_sampler() = default;
 

@@ -39,11 +39,11 @@ std::optional<double> band_limit(double frequency_hz, std::string_view name) {
   return frequency_hz;
 }
 
-std::vector<double> psd_on_bins(const detector::TdiNoise& noise, double duration_s,
-                                size_t first_bin, size_t count) {
+Vector<double> psd_on_bins(const detector::TdiNoise& noise, double duration_s, size_t first_bin,
+                           size_t count) {
   require(count <= Observation::kMaxBinCount, "the band has ", count, " bins; expected at most ",
           Observation::kMaxBinCount, ", so lower maximum_frequency or the duration");
-  std::vector<double> psd(count);
+  Vector<double> psd(count);
   const Status status = detector::tdi_psd(noise, duration_s, first_bin, absl::MakeSpan(psd));
   if (!status.ok() && noise.table) {
     refuse("the band has bins from ", static_cast<double>(first_bin) / duration_s, " to ",

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <vector>
-
 #include "capi/api/observatory.hpp"
 #include "capi/boundary.hpp"
+#include "capi/memory.hpp"
 #include "lib/mbhb/observation.hpp"
 
 namespace knell::capi {
@@ -40,8 +39,8 @@ class TdiData {
   void cut_spectrum(const knell_tdi_layout& layout, Span<const Complex> spectrum);
   void transform_series(const knell_tdi_layout& layout, Span<const double> samples);
 
-  std::vector<Complex> transformed_;
-  std::vector<double> psd_per_hz_;
+  Vector<Complex> transformed_;
+  Vector<double> psd_per_hz_;
   mbhb::Observation observation_;
 };
 

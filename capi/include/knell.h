@@ -68,6 +68,18 @@ typedef void (*knell_task_function)(int64_t index, void* context);
 knell_status knell_pool_run(const knell_pool* pool, int64_t count, knell_task_function task,
                             void* context, knell_error* error);
 
+/* ---- Without a heap -------------------------------------------------------------------------- */
+
+/* From now on, this thread's networks, likelihoods and samplers take their memory from `buffer`,
+ * which is kept. One that does not fit gives KNELL_OUT_OF_MEMORY. These still use the heap: pools,
+ * foregrounds, files, the message of a failure, and the plans of Fourier transforms. So give data
+ * as spectra, and a post-merger segment a power of two of samples, 256 or more. */
+knell_status knell_workspace_begin(void* buffer, int64_t capacity, knell_error* error);
+
+/* Gives the buffer back, once every handle that was made or used in it is freed. Writes the most
+ * bytes that it held, unless `peak_bytes` is null. */
+knell_status knell_workspace_end(int64_t* peak_bytes, knell_error* error);
+
 /* ---- Priors ---------------------------------------------------------------------------------- */
 
 enum {

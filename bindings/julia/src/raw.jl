@@ -322,6 +322,19 @@ knell_pool_run(pool, count, task, context, error) =
         error::Ptr{knell_error},
     )::Int32
 
+knell_workspace_begin(buffer, capacity, error) =
+    @ccall libknell.knell_workspace_begin(
+        buffer::Ptr{Cvoid},
+        capacity::Int64,
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_workspace_end(peak_bytes, error) =
+    @ccall libknell.knell_workspace_end(
+        peak_bytes::Ptr{Int64},
+        error::Ptr{knell_error},
+    )::Int32
+
 knell_prior_evaluate(priors, dimension, points, points_length, log_density, count, error) =
     @ccall libknell.knell_prior_evaluate(
         priors::Ptr{knell_prior},

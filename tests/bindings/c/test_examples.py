@@ -24,6 +24,15 @@ def test_the_black_hole_example_finds_its_chirp_mass(tmp_path):
     assert run_example(tmp_path, "fit_mbhb.c") == [pytest.approx(4e5, rel=1e-3)]
 
 
+def test_one_example_fits_without_the_heap_that_another_needs(tmp_path):
+    def without_heap(name):
+        return build(tmp_path, [HERE / "no_heap.c", ROOT / "examples" / name], FLAGS)
+
+    chirp_mass, _ = numbers(run(without_heap("fit_without_heap.c")).stdout)
+    assert chirp_mass == pytest.approx(3e5, rel=1e-3)
+    assert run(without_heap("sample_gaussian.c"), status=70).stdout == ""
+
+
 def test_the_docs_ask_and_tell(tmp_path):
     [code] = code_blocks("c-api.md", "c")
     (tmp_path / "page.c").write_text(code)
