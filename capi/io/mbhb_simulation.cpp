@@ -211,6 +211,13 @@ Owned<knell_foreground> make_foreground(const knell_mbhb_simulation_options& opt
   return made;
 }
 
+std::string foreground_lines(const knell_mbhb_simulation_options& options) {
+  if (!given(options.foreground)) return "";
+  if (options.foreground != kPopulation) return line("foreground", options.foreground);
+  return concat(line("foreground", kPopulation), line("population_seed", concat(options.seed)),
+                "population_size = ", options.population_size, "\n");
+}
+
 std::string report_foreground(const knell_foreground* foreground,
                               const knell_observatory& observatory) {
   if (foreground == nullptr) return "";
@@ -265,7 +272,7 @@ std::string simulate_mbhb_case(const knell_mbhb_simulation_options& options,
   files.push_back(
       {"truth.toml", concat(kTruthHeader, line("snr", snr),
                             options.add_noise != 0 ? line("noise_seed", concat(options.seed)) : "",
-                            truth_table(parameters, injected))});
+                            foreground_lines(options), truth_table(parameters, injected))});
   files.push_back({"case.toml", case_text(observatory, record) + (own ? own->case_line : "")});
   write_folder(folder, files, options.overwrite != 0);
   return warnings + warn_outside_priors(parameters, injected) + report(observatory, injected, snr) +

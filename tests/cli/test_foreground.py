@@ -51,6 +51,8 @@ def test_a_population_follows_the_seed_and_the_years(tmp_path):
     _, first, case = simulate(tmp_path / "first", *options, "--confusion-years", 4)
     _, second, _ = simulate(tmp_path / "second", *options, "--confusion-years", 4, "--seed", 2)
     assert case["confusion_years"] == 4
+    truth = tomllib.loads((tmp_path / "second/truth.toml").read_text())
+    assert (truth["population_seed"], truth["population_size"]) == ("2", 1000)
     assert first[:, 1:].any()
     assert (first != second).any()
 

@@ -82,6 +82,19 @@ TEST(Foreground, MatchesTheTimeDomainForEachMissionAndGeneration) {
   }
 }
 
+// A day's foreground has other bands, times and bins than a year's, so this bounds their error.
+TEST(Foreground, IsTheSameWhateverTimeItCovers) {
+  const Scene whole = series_scene(15);
+  Binaries binaries = draw(4, 0, 300);
+  for (Binary& binary : binaries) binary.amplitude = 1e-31 / std::pow(binary.frequency_hz, 2);
+  const Foreground year = whole.sum(binaries);
+  for (const double day : {-2.0, 150.5, 367.0}) {
+    Scene part = whole;
+    part.cover_day(day);
+    EXPECT_LT(relative_error(part.data(year, 5760), part.data(part.sum(binaries), 5760)), 1e-5);
+  }
+}
+
 TEST(Foreground, LeavesOutOfASeriesWhatWouldAlias) {
   Scene scene = series_scene(100);
   scene.cover_day(10);
