@@ -11,7 +11,8 @@ module knell_io
   type, extends(knell_handle) :: knell_case
   contains
     procedure :: read => read_case
-    procedure :: get_advisories, read_points, evaluate, get_sampler_options, create_sampler
+    procedure :: get_advisories, get_column_names, read_points, evaluate, get_sampler_options
+    procedure :: create_sampler
   end type
 
   type, extends(knell_handle) :: knell_result
@@ -47,6 +48,28 @@ contains
     integer :: status
     status = knell_case_get_advisories(self%handle, address, error)
     if (status == KNELL_OK) call copy_text(address, text)
+    call report(status, error, stat, errmsg)
+  end subroutine
+
+  !> Of the values in a draw. Those before log_likelihood are the parameters, in a point's order.
+  subroutine get_column_names(self, names, stat, errmsg)
+    class(knell_case), intent(in) :: self
+    character(32), allocatable, intent(out) :: names(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    character(:), allocatable :: lines
+    type(c_ptr) :: address
+    type(knell_error) :: error
+    integer :: status, length
+    allocate (names(0))
+    lines = ""
+    status = knell_case_get_column_names(self%handle, address, error)
+    if (status == KNELL_OK) call copy_text(address, lines)
+    do while (len(lines) > 0)
+      length = index(lines // c_new_line, c_new_line) - 1
+      names = [character(32) :: names, lines(:length)]
+      lines = lines(length + 2:)
+    end do
     call report(status, error, stat, errmsg)
   end subroutine
 

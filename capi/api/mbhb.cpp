@@ -140,9 +140,10 @@ Vector<Prior> admitted_priors(const knell_prior* stated, int64_t dimension) {
   for (size_t k = 0; k < priors.size(); ++k) {
     const auto parameter = static_cast<mbhb::Parameter>(k);
     const Result<Prior> admitted = MbhbFit::admit(parameter, priors[k]);
-    require(admitted.ok(), "the prior of ", mbhb::kParameterNames[k], " runs from ",
-            priors[k].minimum, " to ", priors[k].maximum, "; expected it to lie within ",
-            range_of(parameter));
+    if (!admitted.ok()) {
+      refuse("the prior of ", mbhb::kParameterNames[k], " runs from ", priors[k].minimum, " to ",
+             priors[k].maximum, "; expected it to lie within ", range_of(parameter));
+    }
     priors[k] = *admitted;
   }
   return priors;

@@ -16,6 +16,7 @@ contains
     type(knell_sampler) :: sampler
     type(knell_result) :: result
     character(:), allocatable :: text
+    character(32), allocatable :: names(:)
     real(dp), allocatable :: draws(:, :)
     logical :: found
     integer :: unit
@@ -33,6 +34,8 @@ contains
     call sampler%run()
 
     call sampler%get_draws(draws)
+    call analysis%get_column_names(names)
+    call check(size(names) == size(draws, 1) .and. any(names == "log_prior"), "the names")
     open (newunit=unit, file=draws_path, access="stream", status="replace")
     write (unit) draws
     close (unit)
