@@ -1,7 +1,7 @@
 """compare_speed.py COMMAND...: times `COMMAND CASE.toml POINTS.txt` beside c/speed.c.
 
-It works in the current folder, on the knell in KNELL_PREFIX. The two take turns, so that a change in
-the machine's pace meets both, and the least of each time is kept.
+It works in the current folder, on the knell in KNELL_PREFIX. The two take turns, so that a change
+in the machine's pace meets both, and the least of each time is kept.
 """
 
 import sys
