@@ -109,6 +109,8 @@ Json document_of(const FitResult& result) {
     document["priors"][parameter.name] = bilby_prior(parameter);
   }
   document["meta_data"]["knell"] = own_metadata(result);
+  // Without this table, PESummary's reader for gravitational waves drops the evidence.
+  document["meta_data"]["likelihood"]["model"] = result.analysis->resolved->at("model");
   return document;
 }
 
