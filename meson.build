@@ -36,6 +36,9 @@ endif
 if get_option('fortran')
   subdir('bindings/fortran')
 endif
+if get_option('python_package')
+  subdir('bindings/python')
+endif
 subdir('capi/package')
 alias_target('installed', installed)
 

@@ -1,0 +1,48 @@
+"""Bayesian parameter estimation for gravitational-wave mergers."""
+
+from knell import ground, mbhb, postmerger, simulate
+from knell._calls import from_c_text, get
+from knell._capi import ffi, lib
+from knell.case import Case, Result
+from knell.errors import (
+    CaseWarning,
+    InvalidInputError,
+    InvalidLikelihoodError,
+    KnellError,
+    NotConvergedError,
+    WrongStateError,
+)
+from knell.ground import Network
+from knell.pool import Pool
+from knell.posterior import Posterior, Summary
+from knell.priors import Prior, log_prior
+from knell.sampler import Progress, Run, Sampler, SamplerOptions
+from knell.space import Observatory
+
+__version__ = from_c_text(get(lib.knell_version_get, ffi.new("int64_t*")))
+
+__all__ = [
+    "Case",
+    "CaseWarning",
+    "InvalidInputError",
+    "InvalidLikelihoodError",
+    "KnellError",
+    "Network",
+    "NotConvergedError",
+    "Observatory",
+    "Pool",
+    "Posterior",
+    "Prior",
+    "Progress",
+    "Result",
+    "Run",
+    "Sampler",
+    "SamplerOptions",
+    "Summary",
+    "WrongStateError",
+    "ground",
+    "log_prior",
+    "mbhb",
+    "postmerger",
+    "simulate",
+]

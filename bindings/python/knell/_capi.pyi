@@ -1,0 +1,5 @@
+# cffi makes this module from knell.h.
+from typing import Any
+
+ffi: Any
+lib: Any

@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# What prepare, run and bench share. They set `here` to this folder.
+root=$(realpath "${here:?}/../../..")
+python=${KNELL_PYTHON:-$root/.venv/bin/python}
+export PYTHONDONTWRITEBYTECODE=1
+
+run_pip() { "$python" -m pip --quiet --disable-pip-version-check "$@"; }
+
+# Commits the working tree to a new repository, so that nothing is built in the checkout.
+snapshot() {
+  local folder=$1
+  git init --quiet "$folder"
+  git -C "$root" --git-dir "$folder/.git" --work-tree . add --all
+  git -C "$folder" -c user.name=knell -c user.email=knell@example.org commit --quiet -m Snapshot
+  git -C "$folder" reset --quiet --hard
+}
+
+# Runs pip so that it compiles the library by the same commands as `./dev`, which ccache then has.
+pip_build() {
+  local option options=() extra
+  read -ra extra <<<"${KNELL_MESON_OPTIONS:-}"
+  for option in -Db_ndebug=false "${extra[@]}"; do options+=("-Csetup-args=$option"); done
+  [[ -z ${KNELL_CACHE:-} ]] || options+=(--no-index --find-links "$KNELL_CACHE/python")
+  MESON=$(command -v meson) run_pip "$@" --no-cache-dir "-Ccompile-args=-j$(nproc)" "${options[@]}"
+}
+
+# Builds the wheel and installs it in the folder, from which $python then imports it.
+install_wheel() {
+  local work=$1
+  rm -rf "$work"/{source,wheel,site}
+  snapshot "$work/source"
+  pip_build wheel --no-deps --wheel-dir "$work/wheel" "$work/source"
+  run_pip install --no-deps --target "$work/site" "$work"/wheel/knell-*.whl
+  export PYTHONPATH=$work/site
+}
