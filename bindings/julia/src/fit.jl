@@ -1,5 +1,5 @@
 """
-    Fit(sampler; output = nothing, sampling_time_s = 0)
+    Fit(sampler; output = nothing, examine = true, sampling_time_s = 0)
 
 The result of a finished [`Sampler`](@ref).
 
@@ -48,14 +48,15 @@ function report_on_case(sampler::Sampler, path, sampling_time_s)
     end
 end
 
-function Fit(sampler::Sampler; output = nothing, sampling_time_s = 0.0)
+function Fit(sampler::Sampler; output = nothing, examine = true, sampling_time_s = 0.0)
     check_output(sampler.model, output)
     summary = obtain(knell_summary, knell_sampler_get_summary, sampler.handle)
     cells = Matrix{Float64}(undef, summary.column_count, summary.draw_count)
     arguments = (sampler.handle, counted(cells)...)
     why_unconverged = call_tolerating(KNELL_NOT_CONVERGED, knell_sampler_get_draws, arguments...)
+    is_reported = sampler.model isa Case && (examine || !isnothing(output))
     description, file_message =
-        sampler.model isa Case ? report_on_case(sampler, output, sampling_time_s) : ("", nothing)
+        is_reported ? report_on_case(sampler, output, sampling_time_s) : ("", nothing)
     options = record(options_in_force(sampler.handle))
     fit = Fit(column_table(sampler.columns, cells), summary, options, description)
     isnothing(why_unconverged) || throw(NotConverged(something(file_message, why_unconverged), fit))
@@ -115,12 +116,15 @@ and the exception goes on to you.
 - `checkpoint`: a file to resume from. It is saved every `checkpoint_interval_s = 60`, and however
   the run ends. For your own likelihood, a checkpoint is refused under another string `key`.
 - `output`: for a case, a result file that ends in .json, .hdf5, .h5 or .dat.
+- `examine = true`: for a case, whether to make the `description`, which checks the posterior as the
+  command does. That adds about a tenth to the time. An `output` always has it.
 """
 function fit_model(
     model,
     priors...;
     on_progress = nothing,
     output = nothing,
+    examine = true,
     checkpoint = nothing,
     checkpoint_interval_s = 60,
     settings...,
@@ -134,7 +138,7 @@ function fit_model(
         else
             run_with_checkpoints!(sampler, on_progress, checkpoint, checkpoint_interval_s)
         end
-        return Fit(sampler; output, sampling_time_s = time() - started_s)
+        return Fit(sampler; output, examine, sampling_time_s = time() - started_s)
     finally
         close(sampler)
     end

@@ -40,14 +40,15 @@ run_sampler <- function(sampler, on_progress, checkpoint, checkpoint_interval_s)
 }
 
 fit_model <- function(model, priors = NULL, ..., threads = 1, progress = interactive(),
-                      output = NULL, checkpoint = NULL, checkpoint_interval_s = 60) {
+                      output = NULL, examine = TRUE, checkpoint = NULL,
+                      checkpoint_interval_s = 60) {
   on_progress <- as_progress_function(progress)
   check_output(model, output)
   started_s <- clock_s()
   sampler <- create_sampler(model, priors, ..., threads = threads)
   on.exit(close(sampler))
   run_sampler(sampler, on_progress, checkpoint, checkpoint_interval_s)
-  sampler_result(sampler, output, clock_s() - started_s)
+  sampler_result(sampler, output, examine, clock_s() - started_s)
 }
 
 check_output <- function(model, output) {
@@ -68,7 +69,7 @@ report_on_case <- function(sampler, output, sampling_time_s) {
   )
 }
 
-sampler_result <- function(sampler, output = NULL, sampling_time_s = 0) {
+sampler_result <- function(sampler, output = NULL, examine = TRUE, sampling_time_s = 0) {
   handle <- sampler_handle(sampler)
   check_output(sampler$model, output)
   made <- .Call(C_draws, handle)
@@ -78,7 +79,7 @@ sampler_result <- function(sampler, output = NULL, sampling_time_s = 0) {
   if (inherits(sampler$model, "knell_mbhb")) fit$diagnostics <- .Call(C_mbhb_diagnostics, handle)
 
   report <- NULL
-  if (inherits(sampler$model, "knell_case")) {
+  if (inherits(sampler$model, "knell_case") && (examine || !is.null(output))) {
     report <- report_on_case(sampler, output, sampling_time_s)
     fit$description <- report$description
   }

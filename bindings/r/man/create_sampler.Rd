@@ -19,13 +19,13 @@ sampler_step(sampler)
 sampler_ask(sampler)
 sampler_tell(sampler, log_likelihood)
 sampler_progress(sampler)
-sampler_result(sampler, output = NULL, sampling_time_s = 0)
+sampler_result(sampler, output = NULL, examine = TRUE, sampling_time_s = 0)
 save_checkpoint(sampler, path)
 load_checkpoint(sampler, path)
 }
 \arguments{
   \item{model}{As for \code{\link{fit_model}}, or \code{NULL} to ask and tell.}
-  \item{priors, ..., threads, output}{As for \code{\link{fit_model}}.}
+  \item{priors, ..., threads, output, examine}{As for \code{\link{fit_model}}.}
   \item{key}{A string that identifies your own likelihood and its data. A checkpoint that was made
     with another is refused.}
   \item{sampler}{From \code{create_sampler}.}

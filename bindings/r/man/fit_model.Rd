@@ -10,7 +10,7 @@ number of threads, and in any of knell's languages.
 }
 \usage{
 fit_model(model, priors = NULL, ..., threads = 1, progress = interactive(),
-          output = NULL, checkpoint = NULL, checkpoint_interval_s = 60)
+          output = NULL, examine = TRUE, checkpoint = NULL, checkpoint_interval_s = 60)
 vectorised(log_likelihood)
 }
 \arguments{
@@ -27,6 +27,8 @@ vectorised(log_likelihood)
     \code{\link{sampler_progress}} after each step, and cancels the fit by returning \code{FALSE}.}
   \item{output}{For a case, a result file that ends in \file{.json}, \file{.hdf5}, \file{.h5} or
     \file{.dat}.}
+  \item{examine}{For a case, whether to make the \code{description}, which checks the posterior
+    as the command does. That adds about a tenth to the time. An \code{output} always has it.}
   \item{checkpoint}{A file to resume from, if it exists. It is saved at intervals, and however the
     run ends.}
   \item{checkpoint_interval_s}{Seconds between checkpoints.}

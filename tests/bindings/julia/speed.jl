@@ -28,9 +28,10 @@ function main(case_path, points_path)
     point = points[:, 1]
     single_s = least_time_s(() -> log_likelihood(case, point), 7)
     batch_s = least_time_s(() -> log_likelihood(case, points), 7)
+    fit_s = least_time_s(() -> fit_model(case; examine = false), 3) # Up to the draws, as in C.
     @printf "single_call_us %.3f\n" 1e6 * single_s
     @printf "batch_us_per_point %.3f\n" 1e6 * batch_s / size(points, 2)
-    @printf "fit_cpu_s %.3f\n" least_time_s(() -> fit_model(case), 3)
+    @printf "fit_cpu_s %.3f\n" fit_s
 end
 
 main(ARGS...)

@@ -23,6 +23,14 @@ end
     @test_logs (:warn, r"collapse") match_mode = :any Case(path)
 end
 
+@testset "a case's fit is examined unless that is declined" begin
+    case = Case(remnant_path)
+    examined, bare = (fit_model(case; QUICK..., examine) for examine in (true, false))
+    @test occursin("spectral_peak", examined.description)
+    @test isempty(bare.description)
+    @test bare.draws == examined.draws
+end
+
 @testset "a fit that does not converge leaves no result" begin
     case = Case(remnant_path)
     output = tempname() * ".hdf5"

@@ -16,6 +16,7 @@ point <- points[1, ]
 
 single_s <- least_time_s(function() log_likelihood(case, point), 7)
 batch_s <- least_time_s(function() log_likelihood(case, points), 7)
+fit_s <- least_time_s(function() fit_model(case, examine = FALSE), 3) # Up to the draws, as in C.
 cat(sprintf("single_call_us %.3f\n", 1e6 * single_s))
 cat(sprintf("batch_us_per_point %.3f\n", 1e6 * batch_s / nrow(points)))
-cat(sprintf("fit_cpu_s %.3f\n", least_time_s(function() fit_model(case), 3)))
+cat(sprintf("fit_cpu_s %.3f\n", fit_s))

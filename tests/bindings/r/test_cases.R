@@ -27,6 +27,16 @@ test("a case's reasons for care are warnings", {
   stopifnot(inherits(tryCatch(read_case(path), warning = identity), "knell_advisory"))
 })
 
+test("a case's fit is examined unless that is declined", {
+  case <- read_case(quietly(simulate_postmerger_case(tempfile(), snr = 0, oscillators = "peak")))
+  examined <- quick_fit(case)
+  bare <- quick_fit(case, examine = FALSE)
+  stopifnot(
+    grepl("favours noise alone", examined$description), is.null(bare$description),
+    identical(bare$draws, examined$draws)
+  )
+})
+
 test("a fit that does not converge leaves no result", {
   case <- read_case(quietly(simulate_postmerger_case(tempfile(), snr = 20, oscillators = "peak")))
   output <- tempfile(fileext = ".json")
