@@ -71,6 +71,15 @@ Span<Complex> complex_output(double* data, std::int64_t length, std::string_view
   return {reinterpret_cast<Complex*>(data), size / 2};
 }
 
+std::optional<Span<std::byte>> room_for(size_t size, void* buffer, std::int64_t capacity,
+                                        std::int64_t* length) {
+  deref(length, "length") = static_cast<std::int64_t>(size);
+  if (buffer == nullptr) return std::nullopt;
+  require(capacity >= *length, "the capacity of buffer is ", capacity, "; expected at least ",
+          size);
+  return Span<std::byte>(static_cast<std::byte*>(buffer), size);
+}
+
 Span<const Complex> complex_input(const double* data, std::int64_t length, std::string_view name) {
   require_finite(array(data, length, name), name);
   return complex_output(const_cast<double*>(data), length, name);

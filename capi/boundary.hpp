@@ -86,6 +86,10 @@ Rows<T> rows(T* data, std::int64_t length, size_t count, size_t width, std::stri
   return {data, count, width};
 }
 
+/// The body of a `_save`: reports `size`, and returns the room for it unless `buffer` is null.
+std::optional<Span<std::byte>> room_for(size_t size, void* buffer, std::int64_t capacity,
+                                        std::int64_t* length);
+
 /// Finite complex numbers, from pairs of doubles.
 Span<const Complex> complex_input(const double* data, std::int64_t length, std::string_view name);
 Span<Complex> complex_output(double* data, std::int64_t length, std::string_view name);

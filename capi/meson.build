@@ -3,14 +3,17 @@
 capi_sources = files(
   'boundary.cpp',
   'checkpoint.cpp',
+  'flow_format.cpp',
   'kiss_fourier.cpp',
   'memory.cpp',
+  'safetensors.cpp',
   'text.cpp',
   'thread_pool.cpp',
 )
 capi_dependencies = [
   core,
   dependency('threads'),
+  dependency('nlohmann_json').partial_dependency(compile_args: true),
   dependency('libxxhash').partial_dependency(compile_args: true),
 ]
 
@@ -41,8 +44,11 @@ shared_library_options = {
 }
 
 libknell = shared_library('knell',
+  'api/flow.cpp',
   'api/foreground.cpp',
   'api/mbhb.cpp',
+  'api/mbhb_fit.cpp',
+  'api/mbhb_flow.cpp',
   'api/mbhb_source.cpp',
   'api/network.cpp',
   'api/network_signal.cpp',
@@ -53,6 +59,7 @@ libknell = shared_library('knell',
   'api/prior.cpp',
   'api/sampler.cpp',
   'api/tdi_data.cpp',
+  'api/trainer.cpp',
   'api/version.cpp',
   'api/workspace.cpp',
   cpp_args: [

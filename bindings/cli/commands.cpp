@@ -2,48 +2,26 @@
 
 #include <array>
 #include <charconv>
-#include <csignal>
 #include <vector>
 
-#include "library.hpp"
-#include "progress.hpp"
+#include "checkpoints.hpp"
 
 namespace knell::cli {
 namespace {
 
 constexpr size_t kOutputChunkBytes = 1 << 16;
 
-volatile std::sig_atomic_t stop_requested = 0;
-
-void resume(knell_sampler* sampler, const std::string& path) {
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { stop_requested = 1; });
-  int64_t found = 0;
-  call(knell_checkpoint_read, sampler, path.c_str(), &found);
-  if (found != 0) std::fprintf(stderr, "knell: resuming from %s\n", path.c_str());
-}
-
 void sample(knell_sampler* sampler, const FitArguments& arguments) {
-  const std::string& checkpoint = arguments.checkpoint_path;
-  if (!checkpoint.empty()) resume(sampler, checkpoint);
+  Checkpoints checkpoints(sampler, knell_checkpoint_read, knell_checkpoint_write,
+                          arguments.checkpoint_path, arguments.checkpoint_interval_s);
   ProgressDisplay display;
-  Stopwatch since_saved;
   knell_progress progress;
   call(knell_sampler_get_progress, sampler, &progress);
   while (progress.phase != KNELL_PHASE_FINISHED) {
     call(knell_sampler_step, sampler);
     call(knell_sampler_get_progress, sampler, &progress);
     display.show(progress);
-    if (checkpoint.empty()) continue;
-
-    const bool stopping = stop_requested != 0;
-    if (stopping || progress.phase == KNELL_PHASE_FINISHED ||
-        since_saved.seconds() >= arguments.checkpoint_interval_s) {
-      call(knell_checkpoint_write, sampler, checkpoint.c_str());
-      since_saved = {};
-    }
-    if (stopping) {
-      throw Failure(kExitFailure, "stopped; the same command will resume from " + checkpoint);
-    }
+    checkpoints.after_step(progress.phase == KNELL_PHASE_FINISHED);
   }
 }
 
@@ -54,6 +32,15 @@ Owned<knell_sampler> make_sampler(const knell_case* analysis, const FitArguments
   call(knell_case_get_sampler_options, analysis, &options);
   options.seed = arguments.seed.value_or(options.seed);
   options.method = arguments.method.value_or(options.method);
+  options.effective_draws = arguments.draws.value_or(options.effective_draws);
+  Owned<knell_flow> flow(nullptr, knell_flow_free);
+  if (!arguments.weights_path.empty()) {
+    if (options.method == KNELL_METHOD_DEFAULT) {
+      throw Failure(kExitBadInput, "--weights needs --method flow or flow-only");
+    }
+    flow = make(knell_flow_free, knell_flow_read, arguments.weights_path.c_str());
+    options.flow = flow.get();
+  }
   return make(knell_sampler_free, knell_case_create_sampler, analysis, &options, pool);
 }
 

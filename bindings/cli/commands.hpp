@@ -15,7 +15,8 @@ struct FitArguments {
   std::string case_path;
   std::string result_path;
   std::optional<std::uint64_t> seed;
-  std::optional<std::int64_t> method;
+  std::optional<std::int64_t> method, draws;
+  std::string weights_path;
   std::int64_t threads = 0;
   std::string signal_path;
   std::string checkpoint_path;
@@ -23,6 +24,17 @@ struct FitArguments {
 };
 
 void fit(const FitArguments& arguments);
+
+struct TrainArguments {
+  TrainArguments();
+
+  std::string case_path, weights_path, checkpoint_path;
+  knell_training_options options = {};
+  std::int64_t threads = 0;
+  double checkpoint_interval_s = 60;
+};
+
+void train(const TrainArguments& arguments);
 
 struct LoglikeArguments {
   std::string case_path;

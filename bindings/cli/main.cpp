@@ -51,7 +51,8 @@ void add_list(CLI::App& command, const char* name, std::string& list, const char
 }
 
 /// Sets `value` to what the name that is given stands for.
-void add_choice(CLI::App& command, const char* name, std::int64_t& value,
+template <class Value>
+void add_choice(CLI::App& command, const char* name, Value& value,
                 const std::map<std::string, std::int64_t>& choices, const char* help) {
   const auto set = [&value, choices](const std::string& choice) { value = choices.at(choice); };
   command.add_option_function<std::string>(name, set, help)
@@ -69,20 +70,49 @@ void add_fit(CLI::App& app, FitArguments& arguments) {
       ->required();
   add_count(command, "--seed", arguments.seed, "Default: the case's, or else 1");
   add_threads(command, arguments.threads);
-  const auto set_method = [&](const std::string& name) {
-    arguments.method = name == "flow" ? KNELL_METHOD_FLOW : KNELL_METHOD_DEFAULT;
-  };
-  command
-      .add_option_function<std::string>(
-          "--method", set_method,
-          "Default: exact. For a post-merger, flow adds a normalising flow's moves")
-      ->check(CLI::IsMember({"exact", "flow", "default"}));
+  add_choice(command, "--method", arguments.method,
+             {{"exact", KNELL_METHOD_DEFAULT},
+              {"default", KNELL_METHOD_DEFAULT},
+              {"flow", KNELL_METHOD_FLOW},
+              {"flow-only", KNELL_METHOD_FLOW_ONLY}},
+             "Default: exact. For black holes, flow-only gives a trained flow's approximate draws, "
+             "and flow corrects them. For a post-merger, flow adds a normalising flow's moves");
+  command.add_option("--weights", arguments.weights_path,
+                     "A flow from knell train. Default: the built-in one, for Taiji");
+  add_count(command, "--draws", arguments.draws,
+            "Effective draws. Default: 4096, or for flow-only, 20000");
   command.add_option("--signal", arguments.signal_path,
                      "A noise-free post-merger signal, for the fitting factor");
   command.add_option("--checkpoint", arguments.checkpoint_path,
                      "Resume from this file, and save to it at intervals and when stopped");
   add_number(command, "--checkpoint-interval", arguments.checkpoint_interval_s, "In seconds");
   command.callback([&] { fit(arguments); });
+}
+
+void add_train(CLI::App& app, TrainArguments& arguments) {
+  CLI::App& command = *app.add_subcommand("train", "Train a flow for black holes");
+  knell_training_options& options = arguments.options;
+  command.add_option("case", arguments.case_path,
+                     "A case with the priors, detector, noise and segment. Default: the paper's");
+  command.add_option("-o,--out", arguments.weights_path, "The weights: .safetensors")->required();
+  add_count(command, "--seed", options.seed, "Of the simulations and the training")
+      ->capture_default_str();
+  add_threads(command, arguments.threads);
+  add_choice(command, "--path", options.path,
+             {{"trig", KNELL_PATH_TRIG}, {"linear", KNELL_PATH_LINEAR}},
+             "Default: trig, which preserves the variance");
+  add_count(command, "--rounds", options.rounds, "Of 32 steps each");
+  add_count(command, "--batch-size", options.batch_size, "A multiple of 128");
+  add_number(command, "--learning-rate", options.learning_rate, "At its peak");
+  add_count(command, "--embedding-width", options.embedding_width, "Of the data's network");
+  add_count(command, "--embedding-blocks", options.embedding_blocks, "Its residual blocks");
+  add_count(command, "--width", options.width, "Of the velocity's network");
+  add_count(command, "--blocks", options.blocks, "Its residual blocks");
+  command.add_option(
+      "--checkpoint", arguments.checkpoint_path,
+      "Resume from this file, and save to it. Default: beside the weights, until they are written");
+  add_number(command, "--checkpoint-interval", arguments.checkpoint_interval_s, "In seconds");
+  command.callback([&] { train(arguments); });
 }
 
 void add_loglike(CLI::App& app, LoglikeArguments& arguments) {
@@ -216,12 +246,14 @@ int run(int argc, char** argv) {
   FitArguments fit_arguments;
   LoglikeArguments loglike_arguments;
   SimulateArguments simulate_arguments;
+  TrainArguments train_arguments;
   CLI::App app("Bayesian parameter estimation for gravitational-wave mergers", "knell");
   app.set_version_flag("--version", std::string("knell ") + version_text);
   app.require_subcommand(0, 1);
   add_fit(app, fit_arguments);
   add_loglike(app, loglike_arguments);
   add_simulate(app, simulate_arguments);
+  add_train(app, train_arguments);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

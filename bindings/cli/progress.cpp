@@ -35,17 +35,30 @@ ProgressDisplay::~ProgressDisplay() {
 }
 
 void ProgressDisplay::show(const knell_progress& progress) {
+  show(progress.phase, progress.fraction_done, activity(progress));
+}
+
+void ProgressDisplay::show(const knell_training_progress& progress) {
+  std::array<char, 96> text = {};
+  std::snprintf(text.data(), text.size(), "loss %.3f, validation %.3f", progress.training_loss,
+                progress.validation_loss);
+  show(progress.rounds_done / progress.rounds,
+       static_cast<double>(progress.rounds_done) / static_cast<double>(progress.rounds),
+       text.data());
+}
+
+void ProgressDisplay::show(int64_t phase, double fraction, const std::string& activity) {
   const double interval_s = on_terminal_ ? kBarIntervalS : kLineIntervalS;
-  if (progress.phase == phase_ && since_shown_.seconds() < interval_s) return;
-  phase_ = progress.phase;
+  if (phase == phase_ && since_shown_.seconds() < interval_s) return;
+  phase_ = phase;
   since_shown_ = {};
-  const double fraction = std::clamp(progress.fraction_done, 0.0, 1.0);
+  fraction = std::clamp(fraction, 0.0, 1.0);
   if (on_terminal_) {
     const std::string bar(static_cast<size_t>(fraction * kBarWidth), '#');
     std::fprintf(stderr, "\r[%-*s] %3.0f%% %-36s", kBarWidth, bar.c_str(), 100 * fraction,
-                 activity(progress).c_str());
+                 activity.c_str());
   } else {
-    std::fprintf(stderr, "knell: %3.0f%% %s\n", 100 * fraction, activity(progress).c_str());
+    std::fprintf(stderr, "knell: %3.0f%% %s\n", 100 * fraction, activity.c_str());
   }
 }
 

@@ -3,6 +3,7 @@
 #include <knell.h>
 
 #include <chrono>
+#include <string>
 
 namespace knell::cli {
 
@@ -25,8 +26,11 @@ class ProgressDisplay {
   ~ProgressDisplay();
 
   void show(const knell_progress& progress);
+  void show(const knell_training_progress& progress);
 
  private:
+  void show(int64_t phase, double fraction, const std::string& activity);
+
   bool on_terminal_;
   int64_t phase_ = -1;
   Stopwatch since_shown_;

@@ -33,6 +33,7 @@ module knell_c
   integer, parameter :: KNELL_PRIOR_COSINE = 6
   integer, parameter :: KNELL_METHOD_DEFAULT = 0
   integer, parameter :: KNELL_METHOD_FLOW = 1
+  integer, parameter :: KNELL_METHOD_FLOW_ONLY = 2
   integer, parameter :: KNELL_PHASE_PRIOR = 0
   integer, parameter :: KNELL_PHASE_ANNEALING = 1
   integer, parameter :: KNELL_PHASE_POSTERIOR = 2
@@ -40,6 +41,8 @@ module knell_c
   integer, parameter :: KNELL_VERDICT_CONVERGED = 0
   integer, parameter :: KNELL_VERDICT_CALL_LIMIT = 1
   integer, parameter :: KNELL_VERDICT_EVIDENCE_DISAGREES = 2
+  integer, parameter :: KNELL_VERDICT_APPROXIMATE = 3
+  integer, parameter :: KNELL_VERDICT_FLOW_FAILED = 4
   integer, parameter :: KNELL_WINDOW_TUKEY = 0
   integer, parameter :: KNELL_WINDOW_NONE = 1
   integer, parameter :: KNELL_SPECTRAL_TYPE_DERIVE = -1
@@ -60,6 +63,8 @@ module knell_c
   integer, parameter :: KNELL_DOMAIN_TIME = 1
   integer, parameter :: KNELL_FRAME_BARYCENTRE = 0
   integer, parameter :: KNELL_FRAME_DETECTOR = 1
+  integer, parameter :: KNELL_PATH_TRIG = 0
+  integer, parameter :: KNELL_PATH_LINEAR = 1
 
   type, bind(c) :: knell_error
     character(kind=c_char) :: message(KNELL_MESSAGE_SIZE)
@@ -80,6 +85,7 @@ module knell_c
     integer(c_int64_t) :: particles = 0
     integer(c_int64_t) :: effective_draws = 0
     integer(c_int64_t) :: max_likelihood_calls = 0
+    type(c_ptr) :: flow = c_null_ptr
   end type
 
   type, bind(c) :: knell_progress
@@ -211,6 +217,7 @@ module knell_c
     real(c_double) :: search_snr = 0
     integer(c_int64_t) :: node_count = 0
     real(c_double) :: fast_likelihood_error = 0
+    integer(c_int64_t) :: started_from_flow = 0
   end type
 
   type, bind(c) :: knell_foreground_options
@@ -225,6 +232,28 @@ module knell_c
     integer(c_int64_t) :: binary_count = 0
     integer(c_int64_t) :: resolved_count = 0
     real(c_double) :: highest_frequency_hz = 0
+  end type
+
+  type, bind(c) :: knell_training_options
+    integer(c_int64_t) :: size
+    integer(c_int64_t) :: seed = 0
+    integer(c_int64_t) :: path = 0
+    integer(c_int64_t) :: rounds = 0
+    integer(c_int64_t) :: batch_size = 0
+    real(c_double) :: learning_rate = 0
+    integer(c_int64_t) :: embedding_width = 0
+    integer(c_int64_t) :: embedding_blocks = 0
+    integer(c_int64_t) :: width = 0
+    integer(c_int64_t) :: blocks = 0
+  end type
+
+  type, bind(c) :: knell_training_progress
+    integer(c_int64_t) :: rounds_done = 0
+    integer(c_int64_t) :: rounds = 0
+    integer(c_int64_t) :: examples = 0
+    real(c_double) :: training_loss = 0
+    real(c_double) :: validation_loss = 0
+    real(c_double) :: best_validation_loss = 0
   end type
 
   type, bind(c) :: knell_simulation_options
@@ -1033,6 +1062,152 @@ module knell_c
       integer(c_int32_t) :: knell_foreground_inject
     end function
 
+    function knell_training_options_init(options, size, error) bind(c)
+      import
+      type(knell_training_options), intent(inout), optional :: options
+      integer(c_int64_t), value :: size
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_training_options_init
+    end function
+
+    function knell_trainer_create(parameters, parameters_length, data, data_length, count, &
+        options, pool, trainer, error) bind(c)
+      import
+      real(c_double), intent(in), optional :: parameters(*)
+      integer(c_int64_t), value :: parameters_length
+      real(c_double), intent(in), optional :: data(*)
+      integer(c_int64_t), value :: data_length
+      integer(c_int64_t), value :: count
+      type(knell_training_options), intent(in), optional :: options
+      type(c_ptr), value :: pool
+      type(c_ptr), intent(out) :: trainer
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_trainer_create
+    end function
+
+    function knell_mbhb_create_trainer(observatory, layout, priors, dimension, options, pool, &
+        trainer, error) bind(c)
+      import
+      type(knell_observatory), intent(in), optional :: observatory
+      type(knell_tdi_layout), intent(in), optional :: layout
+      type(knell_prior), intent(in), optional :: priors(*)
+      integer(c_int64_t), value :: dimension
+      type(knell_training_options), intent(in), optional :: options
+      type(c_ptr), value :: pool
+      type(c_ptr), intent(out) :: trainer
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_create_trainer
+    end function
+
+    subroutine knell_trainer_free(trainer) bind(c)
+      import
+      type(c_ptr), value :: trainer
+    end subroutine
+
+    function knell_trainer_step(trainer, error) bind(c)
+      import
+      type(c_ptr), value :: trainer
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_trainer_step
+    end function
+
+    function knell_trainer_get_progress(trainer, progress, error) bind(c)
+      import
+      type(c_ptr), value :: trainer
+      type(knell_training_progress), intent(inout), optional :: progress
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_trainer_get_progress
+    end function
+
+    function knell_trainer_save(trainer, buffer, capacity, length, error) bind(c)
+      import
+      type(c_ptr), value :: trainer
+      type(*), intent(inout), optional :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout), optional :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_trainer_save
+    end function
+
+    function knell_trainer_load(trainer, buffer, length, error) bind(c)
+      import
+      type(c_ptr), value :: trainer
+      type(*), intent(in), optional :: buffer(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_trainer_load
+    end function
+
+    function knell_trainer_create_flow(trainer, flow, error) bind(c)
+      import
+      type(c_ptr), value :: trainer
+      type(c_ptr), intent(out) :: flow
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_trainer_create_flow
+    end function
+
+    subroutine knell_flow_free(flow) bind(c)
+      import
+      type(c_ptr), value :: flow
+    end subroutine
+
+    function knell_flow_save(flow, buffer, capacity, length, error) bind(c)
+      import
+      type(c_ptr), value :: flow
+      type(*), intent(inout), optional :: buffer(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout), optional :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_flow_save
+    end function
+
+    function knell_flow_load(buffer, length, flow, error) bind(c)
+      import
+      type(*), intent(in), optional :: buffer(*)
+      integer(c_int64_t), value :: length
+      type(c_ptr), intent(out) :: flow
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_flow_load
+    end function
+
+    function knell_flow_get_shape(flow, parameter_count, data_count, error) bind(c)
+      import
+      type(c_ptr), value :: flow
+      integer(c_int64_t), intent(inout), optional :: parameter_count
+      integer(c_int64_t), intent(inout), optional :: data_count
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_flow_get_shape
+    end function
+
+    function knell_flow_draw(flow, data, data_length, seed, draws, draws_length, pool, error) &
+        bind(c)
+      import
+      type(c_ptr), value :: flow
+      real(c_double), intent(in), optional :: data(*)
+      integer(c_int64_t), value :: data_length
+      integer(c_int64_t), value :: seed
+      real(c_double), intent(inout), optional :: draws(*)
+      integer(c_int64_t), value :: draws_length
+      type(c_ptr), value :: pool
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_flow_draw
+    end function
+
+    function knell_flow_evaluate(flow, data, data_length, points, points_length, log_density, &
+        count, pool, error) bind(c)
+      import
+      type(c_ptr), value :: flow
+      real(c_double), intent(in), optional :: data(*)
+      integer(c_int64_t), value :: data_length
+      real(c_double), intent(in), optional :: points(*)
+      integer(c_int64_t), value :: points_length
+      real(c_double), intent(inout), optional :: log_density(*)
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: pool
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_flow_evaluate
+    end function
+
     function knell_table_get(table, values, row_count, column_count, error) bind(c)
       import
       type(c_ptr), value :: table
@@ -1150,6 +1325,56 @@ module knell_c
       integer(c_int64_t), intent(inout), optional :: found
       type(knell_error), intent(inout), optional :: error
       integer(c_int32_t) :: knell_checkpoint_read
+    end function
+
+    function knell_case_create_trainer(analysis, options, pool, trainer, error) bind(c)
+      import
+      type(c_ptr), value :: analysis
+      type(knell_training_options), intent(in), optional :: options
+      type(c_ptr), value :: pool
+      type(c_ptr), intent(out) :: trainer
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_case_create_trainer
+    end function
+
+    function knell_trainer_write(trainer, path, error) bind(c)
+      import
+      type(c_ptr), value :: trainer
+      character(kind=c_char), intent(in), optional :: path(*)
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_trainer_write
+    end function
+
+    function knell_trainer_read(trainer, path, found, error) bind(c)
+      import
+      type(c_ptr), value :: trainer
+      character(kind=c_char), intent(in), optional :: path(*)
+      integer(c_int64_t), intent(inout), optional :: found
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_trainer_read
+    end function
+
+    function knell_flow_read(path, flow, error) bind(c)
+      import
+      character(kind=c_char), intent(in), optional :: path(*)
+      type(c_ptr), intent(out) :: flow
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_flow_read
+    end function
+
+    function knell_flow_check_path(path, error) bind(c)
+      import
+      character(kind=c_char), intent(in), optional :: path(*)
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_flow_check_path
+    end function
+
+    function knell_flow_write(flow, path, error) bind(c)
+      import
+      type(c_ptr), value :: flow
+      character(kind=c_char), intent(in), optional :: path(*)
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_flow_write
     end function
 
     function knell_result_check_path(path, error) bind(c)
@@ -1277,6 +1502,11 @@ module knell_c
     module procedure new_knell_foreground_options
   end interface
   private :: new_knell_foreground_options
+
+  interface knell_training_options
+    module procedure new_knell_training_options
+  end interface
+  private :: new_knell_training_options
 
 contains
 
@@ -1421,6 +1651,31 @@ contains
     if (present(duration_s)) made%duration_s = duration_s
     if (present(mission_years)) made%mission_years = mission_years
     if (present(snr_threshold)) made%snr_threshold = snr_threshold
+  end function
+
+  function new_knell_training_options(seed, path, rounds, batch_size, learning_rate, &
+        embedding_width, embedding_blocks, width, blocks) result(made)
+    integer, intent(in), optional :: seed
+    integer, intent(in), optional :: path
+    integer, intent(in), optional :: rounds
+    integer, intent(in), optional :: batch_size
+    real(c_double), intent(in), optional :: learning_rate
+    integer, intent(in), optional :: embedding_width
+    integer, intent(in), optional :: embedding_blocks
+    integer, intent(in), optional :: width
+    integer, intent(in), optional :: blocks
+    type(knell_training_options) :: made
+    if (knell_training_options_init(made, c_sizeof(made)) /= KNELL_OK) &
+      error stop "libknell is older than the module"
+    if (present(seed)) made%seed = seed
+    if (present(path)) made%path = path
+    if (present(rounds)) made%rounds = rounds
+    if (present(batch_size)) made%batch_size = batch_size
+    if (present(learning_rate)) made%learning_rate = learning_rate
+    if (present(embedding_width)) made%embedding_width = embedding_width
+    if (present(embedding_blocks)) made%embedding_blocks = embedding_blocks
+    if (present(width)) made%width = width
+    if (present(blocks)) made%blocks = blocks
   end function
 
 end module

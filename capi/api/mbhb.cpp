@@ -1,12 +1,10 @@
-// The black-hole likelihoods, their priors and their fit.
+// The black-hole likelihoods and their priors.
 
-#include "capi/api/mbhb_source.hpp"
-#include "capi/api/model.hpp"
+#include "capi/api/mbhb.hpp"
+
 #include "capi/api/pool.hpp"
 #include "capi/api/prior.hpp"
-#include "capi/api/tdi_data.hpp"
 #include "lib/inference/mbhb_fit.hpp"
-#include "lib/mbhb/fast_likelihood.hpp"
 #include "lib/mbhb/priors.hpp"
 
 using namespace knell;
@@ -17,9 +15,6 @@ using mbhb::Likelihood;
 using mbhb::Observation;
 
 namespace {
-
-constexpr std::array<mbhb::Parameter, 4> kDetectorColumns = {
-    mbhb::kCoalescenceTime, mbhb::kLatitude, mbhb::kLongitude, mbhb::kPolarisation};
 
 std::uint64_t hash_of_data(const Observation& seen) {
   const mbhb::Observatory& observatory = seen.observatory;
@@ -75,50 +70,6 @@ Likelihood make_likelihood(const Observation& observation, Arena arena) {
   return *made;
 }
 
-/// Shared between the handles and the fits that are made from it.
-struct Model {
-  explicit Model(const TdiData& data)
-      : data_hash(hash_of_data(data.observation())),
-        block(Likelihood::workspace_size(data.observation())),
-        likelihood(make_likelihood(data.observation(), block.arena())),
-        info(info_of(data, likelihood)) {}
-
-  void evaluate(Rows<const double> points, Span<double> values, const knell_pool* pool) const {
-    const auto executor = executor_of(values.size() > 1 ? pool : nullptr);
-    scratch.lend(likelihood.scratch_size(executor->worker_count()), [&](Arena arena) {
-      value_of(likelihood.evaluate(points, values, *executor, arena));
-    });
-  }
-
-  std::uint64_t data_hash;
-  Block block;
-  Likelihood likelihood;
-  knell_mbhb_info info;
-  mutable ScratchStore scratch;
-};
-
-class MbhbSampler final : public ModelSampler<Model, MbhbFit> {
- public:
-  using ModelSampler::ModelSampler;
-
-  [[nodiscard]] size_t derived_count() const override { return kDetectorColumns.size() + 1; }
-
-  void write_draws(Rows<double> values, Rows<double> extras) const override {
-    value_of(fit().draws(values, extras[0], extras[1], *setup.executor));
-    if (values.count() == 0) return;
-    const Span<const double> log_likelihood = extras[0];
-    const size_t best = std::ranges::max_element(log_likelihood) - log_likelihood.begin();
-    const DetectorView view(model().likelihood.observatory(), values, best);
-    const Rows<double> derived = extras.slice(2, derived_count());
-    for (size_t k = 0; k < kDetectorColumns.size(); ++k) {
-      for (size_t i = 0; i < values.count(); ++i) {
-        derived[k][i] = view.points[i][kDetectorColumns[k]];
-      }
-    }
-    copy(view.modes, derived[kDetectorColumns.size()]);
-  }
-};
-
 std::string range_of(mbhb::Parameter parameter) {
   switch (parameter) {
     case mbhb::kInclination:
@@ -134,7 +85,28 @@ std::string range_of(mbhb::Parameter parameter) {
   }
 }
 
-Vector<Prior> admitted_priors(const knell_prior* stated, int64_t dimension) {
+Rows<const double> points_for(Span<const double> values, const double* points, int64_t length) {
+  rows(points, length, values.size(), mbhb::kParameterCount, "points");
+  return mbhb_points(points, length, "points");
+}
+
+}  // namespace
+
+MbhbModel::MbhbModel(const TdiData& data)
+    : data_hash(hash_of_data(data.observation())),
+      block(Likelihood::workspace_size(data.observation())),
+      likelihood(make_likelihood(data.observation(), block.arena())),
+      info(info_of(data, likelihood)) {}
+
+void MbhbModel::evaluate(Rows<const double> points, Span<double> values,
+                         const knell_pool* pool) const {
+  const auto executor = executor_of(values.size() > 1 ? pool : nullptr);
+  scratch.lend(likelihood.scratch_size(executor->worker_count()), [&](Arena arena) {
+    value_of(likelihood.evaluate(points, values, *executor, arena));
+  });
+}
+
+Vector<Prior> knell::capi::admitted_priors(const knell_prior* stated, int64_t dimension) {
   require_mbhb_dimension(dimension);
   Vector<Prior> priors = priors_from_c(stated, dimension);
   for (size_t k = 0; k < priors.size(); ++k) {
@@ -148,19 +120,6 @@ Vector<Prior> admitted_priors(const knell_prior* stated, int64_t dimension) {
   }
   return priors;
 }
-
-Rows<const double> points_for(Span<const double> values, const double* points, int64_t length) {
-  rows(points, length, values.size(), mbhb::kParameterCount, "points");
-  return mbhb_points(points, length, "points");
-}
-
-}  // namespace
-
-struct knell_mbhb : Allocated {
-  std::shared_ptr<const Model> model;
-  Block fast_block;
-  std::optional<FastLikelihood> fast;
-};
 
 knell_status knell_mbhb_get_priors(knell_prior* priors, int64_t dimension, knell_error* error) {
   return guard(error, [&] {
@@ -179,7 +138,7 @@ knell_status knell_mbhb_create(const knell_observatory* observatory, const knell
                                knell_error* error) {
   return create(likelihood, error, [&] {
     auto made = std::make_unique<knell_mbhb>();
-    made->model = make_shared_const<Model>(TdiData(observatory, layout, data, length));
+    made->model = make_shared_const<MbhbModel>(TdiData(observatory, layout, data, length));
     return made;
   });
 }
@@ -229,7 +188,7 @@ knell_status knell_mbhb_get_snr(const knell_mbhb* likelihood, const double* poin
                                 int64_t points_length, double* snr, int64_t count,
                                 const knell_pool* pool, knell_error* error) {
   return guard(error, [&] {
-    const Model& model = *deref(likelihood, "likelihood").model;
+    const MbhbModel& model = *deref(likelihood, "likelihood").model;
     const Span<double> values = array(snr, count, "snr");
     const Rows<const double> table = points_for(values, points, points_length);
     Vector<double> cells(table.flat().begin(), table.flat().end());
@@ -243,31 +202,5 @@ knell_status knell_mbhb_get_snr(const knell_mbhb* likelihood, const double* poin
     for (size_t i = 0; i < values.size(); ++i) {
       values[i] = std::sqrt(std::max(0.0, -(values[i] + opposite[i])));
     }
-  });
-}
-
-knell_status knell_mbhb_create_sampler(const knell_mbhb* likelihood, const knell_prior* priors,
-                                       int64_t dimension, const knell_sampler_options* options,
-                                       const knell_pool* pool, knell_sampler** sampler,
-                                       knell_error* error) {
-  return create(sampler, error, [&] {
-    const auto& model = deref(likelihood, "likelihood").model;
-    const sampler::Settings settings = settings_from_c(options, MbhbFit::default_settings());
-    require(options == nullptr || options->method == KNELL_METHOD_DEFAULT,
-            "the method is flow; expected exact, the only one for black holes");
-    return std::make_unique<MbhbSampler>(SamplerSetup{admitted_priors(priors, dimension), settings,
-                                                      model->data_hash, executor_of(pool)},
-                                         model);
-  });
-}
-
-knell_status knell_mbhb_get_diagnostics(const knell_sampler* sampler,
-                                        knell_mbhb_diagnostics* diagnostics, knell_error* error) {
-  return guard(error, [&] {
-    const auto* run = dynamic_cast<const MbhbSampler*>(&deref(sampler, "sampler"));
-    if (run == nullptr) refuse("the sampler was not made by knell_mbhb_create_sampler");
-    const MbhbFit::Diagnostics found = run->fit().diagnostics();
-    deref(diagnostics, "diagnostics") = {found.search_snr, static_cast<int64_t>(found.node_count),
-                                         found.fast_likelihood_error};
   });
 }

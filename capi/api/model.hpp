@@ -33,19 +33,20 @@ class ScratchStore {
 
 /// The run of a `Fit` from lib/inference, which keeps the model and its `likelihood` alive.
 template <class Model, class Fit>
-class ModelSampler : public knell_sampler {
+class ModelSampler : public MonteCarloRun {
  public:
-  ModelSampler(SamplerSetup made_from, std::shared_ptr<const Model> model)
-      : knell_sampler(std::move(made_from)),
+  /// `extras` are the last arguments of Fit's functions.
+  template <class... Extras>
+  ModelSampler(SamplerSetup made_from, std::shared_ptr<const Model> model, Extras... extras)
+      : MonteCarloRun(std::move(made_from)),
         model_(std::move(model)),
         block_(Fit::workspace_size(model_->likelihood, setup.priors, setup.settings,
-                                   setup.executor->worker_count())),
+                                   setup.executor->worker_count(), extras...)),
         arena_(block_.arena()),
         fit_(value_of(Fit::create(model_->likelihood, setup.priors, setup.settings,
-                                  setup.executor->worker_count(), arena_))) {}
+                                  setup.executor->worker_count(), arena_, extras...))) {}
 
   [[nodiscard]] sampler::Sampler& core() const override { return fit_.sampler(); }
-  [[nodiscard]] bool has_model() const override { return true; }
   void step() override { value_of(fit_.step(*setup.executor)); }
 
   [[nodiscard]] const Model& model() const { return *model_; }

@@ -12,20 +12,26 @@ using sampler::Verdict;
 namespace {
 
 static_assert(KNELL_PHASE_FINISHED == static_cast<int>(Phase::kFinished) &&
-              KNELL_VERDICT_EVIDENCE_DISAGREES == static_cast<int>(Verdict::kEvidenceDisagrees));
+              KNELL_VERDICT_FLOW_FAILED == static_cast<int>(Verdict::kFlowFailed));
 
-constexpr knell_sampler_options kDefaultOptions = {
-    sizeof(knell_sampler_options), sampler::Settings().seed, KNELL_METHOD_DEFAULT, 0, 0, 0};
+constexpr knell_sampler_options kDefaultOptions = {sizeof(knell_sampler_options),
+                                                   sampler::Settings().seed,
+                                                   KNELL_METHOD_DEFAULT,
+                                                   0,
+                                                   0,
+                                                   0,
+                                                   nullptr};
 
-class HostSampler final : public knell_sampler {
+class HostSampler final : public MonteCarloRun {
  public:
   explicit HostSampler(SamplerSetup made_from)
-      : knell_sampler(std::move(made_from)),
+      : MonteCarloRun(std::move(made_from)),
         block_(Sampler::workspace_size(setup.priors, setup.settings, workers())),
         arena_(block_.arena()),
         core_(value_of(Sampler::create(setup.priors, setup.settings, workers(), arena_))) {}
 
   [[nodiscard]] Sampler& core() const override { return core_; }
+  [[nodiscard]] Sampler* for_host() const override { return &core_; }
 
   void write_draws(Rows<double> values, Rows<double> extras) const override {
     value_of(core_.draws(values, extras[0]));
@@ -50,17 +56,18 @@ Fingerprint fingerprint_of(const SamplerSetup& setup) {
   }
   const auto& [seed, particles, effective_draws, max_calls, use_flow] = setup.settings;
   fingerprint.settings =
-      hash<std::uint64_t>({seed, particles, effective_draws, max_calls, use_flow ? 1U : 0U});
+      hash<std::uint64_t>({seed, particles, effective_draws, max_calls, use_flow ? 1U : 0U},
+                          static_cast<std::uint64_t>(setup.method));
   return fingerprint;
 }
 
 knell_progress progress_of(const knell_sampler& run) {
-  const sampler::Progress progress = run.core().progress();
+  const sampler::Progress progress = run.progress();
   return {static_cast<int64_t>(progress.phase), static_cast<int64_t>(progress.likelihood_calls),
           progress.inverse_temperature, progress.effective_draws, progress.fraction_done};
 }
 
-bool finished(const knell_sampler& run) { return run.core().progress().phase == Phase::kFinished; }
+bool finished(const knell_sampler& run) { return run.progress().phase == Phase::kFinished; }
 
 void require_state(bool condition, const char* message) {
   if (!condition) throw Failure(KNELL_WRONG_STATE, message);
@@ -68,7 +75,7 @@ void require_state(bool condition, const char* message) {
 
 sampler::Summary summary_of(const knell_sampler& run) {
   require_state(finished(run), "the sampler has not finished");
-  return value_of(run.core().summary());
+  return run.summary();
 }
 
 size_t extra_column_count(const knell_sampler& run) { return 2 + run.derived_count(); }
@@ -76,7 +83,12 @@ size_t extra_column_count(const knell_sampler& run) { return 2 + run.derived_cou
 void require_convergence(const knell_sampler& run) {
   const sampler::Summary summary = summary_of(run);
   const sampler::Settings& settings = run.setup.settings;
-  if (summary.verdict == Verdict::kConverged) return;
+  if (summary.verdict == Verdict::kConverged || summary.verdict == Verdict::kApproximate) return;
+  if (summary.verdict == Verdict::kFlowFailed) {
+    throw Failure(KNELL_NOT_CONVERGED,
+                  "the flow has no answer: no signal stands out, or the loudest is unlike any "
+                  "from its prior. Use the method exact");
+  }
   const std::string cause =
       summary.verdict == Verdict::kCallLimit
           ? concat("it had ", std::llround(summary.effective_draws), " of ",
@@ -90,7 +102,7 @@ void require_convergence(const knell_sampler& run) {
 Rows<const double> ask(const knell_sampler& run) {
   require_state(!run.has_model(), "this sampler has its own likelihood; use knell_sampler_step");
   require_state(!finished(run), "the sampler has finished");
-  return run.core().ask();
+  return run.for_host()->ask();
 }
 
 void tell(knell_sampler& run, Span<const double> log_likelihoods) {
@@ -103,7 +115,7 @@ void tell(knell_sampler& run, Span<const double> log_likelihoods) {
                   concat("the log-likelihood is ", std::isnan(log_likelihoods[i]) ? "NaN" : "+inf",
                          " at point ", i, " of the batch: (", join(points[i]), ")"));
   }
-  value_of(run.core().tell(log_likelihoods, *run.setup.executor));
+  value_of(run.for_host()->tell(log_likelihoods, *run.setup.executor));
 }
 
 void go_on_unless(int32_t cancelled) {
@@ -123,16 +135,22 @@ void step_with(knell_sampler& run, knell_likelihood_function likelihood, void* c
 
 }  // namespace
 
+knell_sampler_options knell::capi::options_or_defaults(const knell_sampler_options* options) {
+  return options != nullptr ? sized(options, "options") : kDefaultOptions;
+}
+
 sampler::Settings knell::capi::settings_from_c(const knell_sampler_options* options,
                                                sampler::Settings defaults) {
-  const auto& stated = options != nullptr ? sized(options, "options") : kDefaultOptions;
+  const knell_sampler_options stated = options_or_defaults(options);
   const auto count = [](int64_t value, size_t fallback, int64_t low, int64_t high,
                         std::string_view name) {
     if (value == 0) return fallback;
     require_within(value, low, high, name);
     return static_cast<size_t>(value);
   };
-  require_within(stated.method, KNELL_METHOD_DEFAULT, KNELL_METHOD_FLOW, "method");
+  require_within(stated.method, KNELL_METHOD_DEFAULT, KNELL_METHOD_FLOW_ONLY, "method");
+  require(stated.method != KNELL_METHOD_FLOW_ONLY, "the method flow-only is for black holes alone");
+  require(stated.flow == nullptr, "a trained flow is for black holes alone");
   defaults.seed = stated.seed;
   defaults.use_flow = defaults.use_flow || stated.method == KNELL_METHOD_FLOW;
   defaults.particles = count(stated.particles, defaults.particles, sampler::kMinParticles,
@@ -167,12 +185,14 @@ knell_status knell_sampler_get_options(const knell_sampler* sampler, knell_sampl
                                        knell_error* error) {
   return guard(error, [&] {
     const auto& settings = deref(sampler, "sampler").setup.settings;
-    sized(options, "options") = {sizeof(knell_sampler_options),
-                                 settings.seed,
-                                 settings.use_flow ? KNELL_METHOD_FLOW : KNELL_METHOD_DEFAULT,
-                                 static_cast<int64_t>(settings.particles),
-                                 static_cast<int64_t>(settings.effective_draws),
-                                 static_cast<int64_t>(settings.max_likelihood_calls)};
+    sized(options, "options") = {
+        sizeof(knell_sampler_options),
+        settings.seed,
+        settings.use_flow ? int64_t{KNELL_METHOD_FLOW} : sampler->setup.method,
+        static_cast<int64_t>(settings.particles),
+        static_cast<int64_t>(settings.effective_draws),
+        static_cast<int64_t>(settings.max_likelihood_calls),
+        nullptr};
   });
 }
 
@@ -270,13 +290,10 @@ knell_status knell_sampler_save(const knell_sampler* sampler, void* buffer, int6
                                 int64_t* length, knell_error* error) {
   return guard(error, [&] {
     const knell_sampler& run = deref(sampler, "sampler");
-    const auto state = [&](StateVisitor visitor) { run.core().visit_state(visitor); };
-    deref(length, "length") = static_cast<int64_t>(checkpoint_size(state));
-    if (buffer == nullptr) return;
-    require(capacity >= *length, "the capacity of buffer is ", capacity, "; expected at least ",
-            *length);
-    save_checkpoint(state, fingerprint_of(run.setup),
-                    array(static_cast<std::byte*>(buffer), *length, "buffer"));
+    const auto state = [&](StateVisitor visitor) { run.visit_state(visitor); };
+    if (const auto room = room_for(checkpoint_size(state), buffer, capacity, length)) {
+      save_checkpoint(state, fingerprint_of(run.setup), *room);
+    }
   });
 }
 
@@ -284,7 +301,7 @@ knell_status knell_sampler_load(knell_sampler* sampler, const void* buffer, int6
                                 knell_error* error) {
   return guard(error, [&] {
     const knell_sampler& run = deref(sampler, "sampler");
-    load_checkpoint([&](StateVisitor visitor) { run.core().visit_state(visitor); },
+    load_checkpoint([&](StateVisitor visitor) { run.visit_state(visitor); },
                     fingerprint_of(run.setup),
                     array(static_cast<const std::byte*>(buffer), length, "buffer"));
   });

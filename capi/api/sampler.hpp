@@ -14,9 +14,15 @@ struct SamplerSetup {
   sampler::Settings settings;
   std::uint64_t data_hash = 0;
   std::shared_ptr<Executor> executor;
+  /// Of a black-hole fit. Otherwise the settings tell.
+  std::int64_t method = KNELL_METHOD_DEFAULT;
 };
 
-/// The problem's own defaults, with whatever `options` states in their place.
+/// `options`, checked, or for null what knell_sampler_options_init gives.
+knell_sampler_options options_or_defaults(const knell_sampler_options* options);
+
+/// The problem's own defaults, with whatever `options` states in their place. It refuses a trained
+/// flow and its method, which a black-hole fit takes out first.
 sampler::Settings settings_from_c(const knell_sampler_options* options, sampler::Settings defaults);
 
 }  // namespace knell::capi
@@ -26,11 +32,15 @@ struct knell_sampler : knell::capi::Allocated {
   explicit knell_sampler(knell::capi::SamplerSetup made_from) : setup(std::move(made_from)) {}
   virtual ~knell_sampler() = default;
 
-  /// Not const, because the core has one `visit_state` for both saving and loading.
-  [[nodiscard]] virtual knell::sampler::Sampler& core() const = 0;
+  [[nodiscard]] virtual knell::sampler::Progress progress() const = 0;
+  /// Of a run that has finished.
+  [[nodiscard]] virtual knell::sampler::Summary summary() const = 0;
+  /// For both saving and loading.
+  virtual void visit_state(knell::StateVisitor visit) const = 0;
 
-  /// Whether it has its own likelihood, and so advances by `step` instead of ask and tell.
-  [[nodiscard]] virtual bool has_model() const { return false; }
+  /// What to ask and tell, or null if it has its own likelihood and so advances by `step`.
+  [[nodiscard]] virtual knell::sampler::Sampler* for_host() const { return nullptr; }
+  [[nodiscard]] bool has_model() const { return for_host() == nullptr; }
   virtual void step() {}
 
   /// How many values follow the log-likelihood and the log prior in a draw.
@@ -41,3 +51,20 @@ struct knell_sampler : knell::capi::Allocated {
 
   const knell::capi::SamplerSetup setup;
 };
+
+namespace knell::capi {
+
+/// A run of the Monte Carlo sampler.
+class MonteCarloRun : public knell_sampler {
+ public:
+  using knell_sampler::knell_sampler;
+
+  [[nodiscard]] sampler::Progress progress() const final { return core().progress(); }
+  [[nodiscard]] sampler::Summary summary() const final { return value_of(core().summary()); }
+  void visit_state(StateVisitor visit) const final { core().visit_state(visit); }
+
+ private:
+  [[nodiscard]] virtual sampler::Sampler& core() const = 0;
+};
+
+}  // namespace knell::capi

@@ -72,8 +72,8 @@ knell_status knell_pool_run(const knell_pool* pool, int64_t count, knell_task_fu
 
 /* From now on, this thread's networks, likelihoods and samplers take their memory from `buffer`,
  * which is kept. One that does not fit gives KNELL_OUT_OF_MEMORY. These still use the heap: pools,
- * foregrounds, files, the message of a failure, and the plans of Fourier transforms. So give data
- * as spectra, and a post-merger segment a power of two of samples, 256 or more. */
+ * foregrounds, flows, files, the message of a failure, and the plans of Fourier transforms. So give
+ * data as spectra, and a post-merger segment a power of two of samples, 256 or more. */
 knell_status knell_workspace_begin(void* buffer, int64_t capacity, knell_error* error);
 
 /* Gives the buffer back, once every handle that was made or used in it is freed. Writes the most
@@ -107,8 +107,15 @@ knell_status knell_prior_evaluate(const knell_prior* priors, int64_t dimension,
 
 enum {
   KNELL_METHOD_DEFAULT = 0, /* "exact": a built-in model's own moves, or else the flow's. */
-  KNELL_METHOD_FLOW = 1     /* Flow-preconditioned moves too. Not for black holes. */
+  /* "flow": as exact. Black holes start from a trained flow's draws, and fall back on the blind
+   * search if it fails. A post-merger gets flow-preconditioned moves too. */
+  KNELL_METHOD_FLOW = 1,
+  /* "flow-only", for black holes: `effective_draws` approximate draws of a trained flow. */
+  KNELL_METHOD_FLOW_ONLY = 2
 };
+
+/* A trained flow; see "Flow matching" below. It never changes. */
+typedef struct knell_flow knell_flow;
 
 /* A count of 0 leaves the choice to knell. */
 typedef struct knell_sampler_options {
@@ -118,6 +125,7 @@ typedef struct knell_sampler_options {
   int64_t particles;            /* 64 to 65536. The largest batch of likelihood calls. */
   int64_t effective_draws;      /* Wanted for every parameter. Up to 2^20. */
   int64_t max_likelihood_calls; /* A run that has not converged by then ends and says so. */
+  const knell_flow* flow;       /* For black holes. Null selects the built-in one, for Taiji. */
 } knell_sampler_options;
 knell_status knell_sampler_options_init(knell_sampler_options* options, int64_t size,
                                         knell_error* error);
@@ -139,8 +147,10 @@ typedef struct knell_progress {
 
 enum {
   KNELL_VERDICT_CONVERGED = 0,
-  KNELL_VERDICT_CALL_LIMIT = 1,        /* The calls ran out before the chains were well mixed. */
-  KNELL_VERDICT_EVIDENCE_DISAGREES = 2 /* Annealing saw posterior mass that the draws lack. */
+  KNELL_VERDICT_CALL_LIMIT = 1,         /* The calls ran out before the chains were well mixed. */
+  KNELL_VERDICT_EVIDENCE_DISAGREES = 2, /* Annealing saw posterior mass that the draws lack. */
+  KNELL_VERDICT_APPROXIMATE = 3,        /* Flow-only's draws, with KNELL_OK. The evidence is NaN. */
+  KNELL_VERDICT_FLOW_FAILED = 4 /* Flow-only found no signal that it knows, and has no draws. */
 };
 
 typedef struct knell_summary {
@@ -163,7 +173,7 @@ knell_status knell_sampler_create(const knell_prior* priors, int64_t dimension,
                                   knell_sampler** sampler, knell_error* error);
 void knell_sampler_free(knell_sampler* sampler);
 
-/* The options in force, with no count left at 0. */
+/* The options in force, with no count left at 0, and a null `flow`. */
 knell_status knell_sampler_get_options(const knell_sampler* sampler, knell_sampler_options* options,
                                        knell_error* error);
 
@@ -562,7 +572,8 @@ knell_status knell_mbhb_get_snr(const knell_mbhb* likelihood, const double* poin
 
 /* A blind fit, for knell_sampler_step or knell_sampler_run. It makes its own fast likelihood. It
  * derives five columns: the time, latitude, longitude and psi in the detector's frame, and the sky
- * mode, which is the index of the best draw's nearest image. */
+ * mode, which is the index of the best draw's nearest image. The flow methods refuse priors, a
+ * detector, a segment or noise that their flow was not trained for. */
 knell_status knell_mbhb_create_sampler(const knell_mbhb* likelihood, const knell_prior* priors,
                                        int64_t dimension, const knell_sampler_options* options,
                                        const knell_pool* pool, knell_sampler** sampler,
@@ -572,6 +583,7 @@ typedef struct knell_mbhb_diagnostics {
   double search_snr;
   int64_t node_count; /* The bin count, if no signal stood out and the full ln L was sampled. */
   double fast_likelihood_error;
+  int64_t started_from_flow; /* 0 with the method flow means that the blind search took over. */
 } knell_mbhb_diagnostics;
 knell_status knell_mbhb_get_diagnostics(const knell_sampler* sampler,
                                         knell_mbhb_diagnostics* diagnostics, knell_error* error);
@@ -645,6 +657,87 @@ knell_status knell_foreground_inject(const knell_foreground* foreground,
                                      const knell_tdi_layout* layout, double* data, int64_t length,
                                      knell_error* error);
 
+/* ---- Flow matching ----------------------------------------------------------------------------
+ */
+
+/* How noise is joined to an example in training. The first preserves the variance. */
+enum { KNELL_PATH_TRIG = 0, KNELL_PATH_LINEAR = 1 };
+
+/* A count of 0 leaves the choice to knell. */
+typedef struct knell_training_options {
+  int64_t size;
+  uint64_t seed;
+  int64_t path;
+  int64_t rounds;     /* Each is 32 steps of the optimiser, and a measure of the validation loss. */
+  int64_t batch_size; /* A multiple of 128, up to 16384. */
+  double learning_rate; /* Optional: its peak. */
+  /* Of the networks that embed the data and give the velocity: up to 2048, and 32 blocks. */
+  int64_t embedding_width, embedding_blocks;
+  int64_t width, blocks;
+} knell_training_options;
+knell_status knell_training_options_init(knell_training_options* options, int64_t size,
+                                         knell_error* error);
+
+/* The training has ended once `rounds_done` is `rounds`. Losses are infinite before the first. */
+typedef struct knell_training_progress {
+  int64_t rounds_done, rounds;
+  int64_t examples; /* Trained on so far, with repeats. */
+  double training_loss, validation_loss, best_validation_loss;
+} knell_training_progress;
+
+typedef struct knell_trainer knell_trainer;
+
+/* Learns p(parameters | data) from `count` pairs, at least 200: rows of up to 64 parameters drawn
+ * from a prior, and rows of up to 65536 data simulated from them. Some are held out for validation.
+ * `options` may be null. */
+knell_status knell_trainer_create(const double* parameters, int64_t parameters_length,
+                                  const double* data, int64_t data_length, int64_t count,
+                                  const knell_training_options* options, const knell_pool* pool,
+                                  knell_trainer** trainer, knell_error* error);
+
+/* Learns black holes from simulations that it makes as it goes, for the layout's segment and band.
+ * The noise is the observatory's table, or else its mission's with and without confusion noise. */
+knell_status knell_mbhb_create_trainer(const knell_observatory* observatory,
+                                       const knell_tdi_layout* layout, const knell_prior* priors,
+                                       int64_t dimension, const knell_training_options* options,
+                                       const knell_pool* pool, knell_trainer** trainer,
+                                       knell_error* error);
+void knell_trainer_free(knell_trainer* trainer);
+
+/* Trains for one round. */
+knell_status knell_trainer_step(knell_trainer* trainer, knell_error* error);
+knell_status knell_trainer_get_progress(const knell_trainer* trainer,
+                                        knell_training_progress* progress, knell_error* error);
+
+/* Checkpoints, which work as knell_sampler_save and knell_sampler_load do. */
+knell_status knell_trainer_save(const knell_trainer* trainer, void* buffer, int64_t capacity,
+                                int64_t* length, knell_error* error);
+knell_status knell_trainer_load(knell_trainer* trainer, const void* buffer, int64_t length,
+                                knell_error* error);
+
+/* The flow with the least validation loss so far. */
+knell_status knell_trainer_create_flow(const knell_trainer* trainer, knell_flow** flow,
+                                       knell_error* error);
+void knell_flow_free(knell_flow* flow);
+
+/* The bytes of a safetensors file. With a null buffer, saving gives the length alone. */
+knell_status knell_flow_save(const knell_flow* flow, void* buffer, int64_t capacity,
+                             int64_t* length, knell_error* error);
+knell_status knell_flow_load(const void* buffer, int64_t length, knell_flow** flow,
+                             knell_error* error);
+
+knell_status knell_flow_get_shape(const knell_flow* flow, int64_t* parameter_count,
+                                  int64_t* data_count, knell_error* error);
+
+/* For a flow of the caller's pairs, given one row of data: fills `draws` with rows of parameters,
+ * and writes the log density at each of `count` points. */
+knell_status knell_flow_draw(const knell_flow* flow, const double* data, int64_t data_length,
+                             uint64_t seed, double* draws, int64_t draws_length,
+                             const knell_pool* pool, knell_error* error);
+knell_status knell_flow_evaluate(const knell_flow* flow, const double* data, int64_t data_length,
+                                 const double* points, int64_t points_length, double* log_density,
+                                 int64_t count, const knell_pool* pool, knell_error* error);
+
 /* ==== Files. The functions from here on are in libknell-io. ====================================
  */
 
@@ -689,7 +782,8 @@ knell_status knell_case_evaluate(const knell_case* analysis, const double* point
 knell_status knell_case_read_signal(const knell_case* analysis, const char* path,
                                     knell_table** signal, knell_error* error);
 
-/* The case's [sampler] table, to be changed at will and passed to knell_case_create_sampler. */
+/* The case's [sampler] table, to be changed at will and passed to knell_case_create_sampler.
+ * Its `flow` lives as long as the case. */
 knell_status knell_case_get_sampler_options(const knell_case* analysis,
                                             knell_sampler_options* options, knell_error* error);
 knell_status knell_case_create_sampler(const knell_case* analysis,
@@ -702,6 +796,24 @@ knell_status knell_checkpoint_write(const knell_sampler* sampler, const char* pa
                                     knell_error* error);
 knell_status knell_checkpoint_read(knell_sampler* sampler, const char* path, int64_t* found,
                                    knell_error* error);
+
+/* knell_mbhb_create_trainer for a black-hole case's priors, detector, noise and segment. */
+knell_status knell_case_create_trainer(const knell_case* analysis,
+                                       const knell_training_options* options,
+                                       const knell_pool* pool, knell_trainer** trainer,
+                                       knell_error* error);
+
+/* A trainer's checkpoint files, which work as a sampler's do. */
+knell_status knell_trainer_write(const knell_trainer* trainer, const char* path,
+                                 knell_error* error);
+knell_status knell_trainer_read(knell_trainer* trainer, const char* path, int64_t* found,
+                                knell_error* error);
+
+/* A flow's weights. Writing is atomic. The check, for before training, is that `path` ends in
+ * .safetensors and can be written. */
+knell_status knell_flow_read(const char* path, knell_flow** flow, knell_error* error);
+knell_status knell_flow_check_path(const char* path, knell_error* error);
+knell_status knell_flow_write(const knell_flow* flow, const char* path, knell_error* error);
 
 typedef struct knell_result knell_result;
 

@@ -1,16 +1,15 @@
 // The C functions of libknell-io.
 
-#include <filesystem>
-
 #include "capi/io/catalogue_file.hpp"
-#include "capi/io/files.hpp"
 #include "capi/io/mbhb_simulation.hpp"
 #include "capi/io/result_file.hpp"
+#include "capi/io/saved_files.hpp"
 #include "capi/io/simulation.hpp"
 
 using namespace knell;
 using namespace knell::capi;
 using io::call;
+using io::path_of;
 
 struct knell_case {
   std::shared_ptr<const io::Case> analysis;
@@ -25,11 +24,13 @@ struct knell_result {
 
 namespace {
 
-constexpr size_t kMaxCheckpointBytes = size_t{1} << 34;
-
 const io::Case& case_of(const knell_case* handle) { return *deref(handle, "analysis").analysis; }
 
-std::string path_of(const char* path) { return std::string(text_of(path, "path")); }
+std::vector<knell_prior> priors_of(const io::Case& analysis) {
+  std::vector<knell_prior> priors(analysis.parameters.size());
+  for (size_t k = 0; k < priors.size(); ++k) priors[k] = analysis.parameters[k].prior;
+  return priors;
+}
 
 }  // namespace
 
@@ -115,33 +116,29 @@ knell_status knell_case_create_sampler(const knell_case* analysis,
                                        knell_sampler** sampler, knell_error* error) {
   return create(sampler, error, [&] {
     const io::Case& ours = case_of(analysis);
-    std::vector<knell_prior> priors(ours.parameters.size());
-    for (size_t k = 0; k < priors.size(); ++k) priors[k] = ours.parameters[k].prior;
-    return ours.model->create_sampler(priors, options != nullptr ? options : &ours.sampler_options,
-                                      pool);
+    return ours.model->create_sampler(priors_of(ours),
+                                      options != nullptr ? options : &ours.sampler_options, pool);
+  });
+}
+
+knell_status knell_case_create_trainer(const knell_case* analysis,
+                                       const knell_training_options* options,
+                                       const knell_pool* pool, knell_trainer** trainer,
+                                       knell_error* error) {
+  return create(trainer, error, [&] {
+    const io::Case& ours = case_of(analysis);
+    return ours.model->create_trainer(priors_of(ours), options, pool);
   });
 }
 
 knell_status knell_checkpoint_write(const knell_sampler* sampler, const char* path,
                                     knell_error* error) {
-  return guard(error, [&] {
-    std::string bytes(io::get<int64_t>(knell_sampler_save, sampler, nullptr, 0), '\0');
-    io::get<int64_t>(knell_sampler_save, sampler, bytes.data(), length_of(bytes));
-    io::AtomicFile file(path_of(path));
-    file.write(bytes);
-    file.commit();
-  });
+  return guard(error, [&] { io::write_saved(knell_sampler_save, sampler, path); });
 }
 
 knell_status knell_checkpoint_read(knell_sampler* sampler, const char* path, int64_t* found,
                                    knell_error* error) {
-  return guard(error, [&] {
-    const io::AtomicFile trial(path_of(path));
-    deref(found, "found") = std::filesystem::exists(path) ? 1 : 0;
-    if (*found == 0) return;
-    const std::string bytes = io::read_file(path, kMaxCheckpointBytes);
-    io::within(path, [&] { call(knell_sampler_load, sampler, bytes.data(), length_of(bytes)); });
-  });
+  return guard(error, [&] { io::read_checkpoint(knell_sampler_load, sampler, path, found); });
 }
 
 knell_status knell_result_check_path(const char* path, knell_error* error) {

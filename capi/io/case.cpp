@@ -22,7 +22,8 @@ constexpr std::array<int64_t, kPriorNames.size()> kPriorKinds = {
 constexpr std::string_view kNoSignals = "only a post-merger fit can be compared with a signal";
 
 knell_sampler_options read_sampler_options(const CaseTable& table) {
-  table.allow({"seed", "method", "particles", "effective_draws", "max_likelihood_calls"});
+  table.allow(
+      {"seed", "method", "particles", "effective_draws", "max_likelihood_calls", "weights"});
   const auto count = [&](std::string_view key, int64_t low, int64_t high) {
     const int64_t value = table.integer(key, low, 0);
     capi::require(value <= high, table.where(key), " is ", value, "; expected at most ", high);
@@ -30,12 +31,19 @@ knell_sampler_options read_sampler_options(const CaseTable& table) {
   };
   knell_sampler_options options = defaults(knell_sampler_options_init);
   options.seed = table.integer("seed", 0, static_cast<int64_t>(options.seed));
-  const bool is_flow = table.choice("method", kMethodNames, options.method) == KNELL_METHOD_FLOW;
-  options.method = is_flow ? KNELL_METHOD_FLOW : KNELL_METHOD_DEFAULT;
+  const int64_t method = table.choice("method", kMethodNames, options.method);
+  options.method = method <= KNELL_METHOD_FLOW_ONLY ? method : int64_t{KNELL_METHOD_DEFAULT};
   options.particles = count("particles", sampler::kMinParticles, sampler::kMaxParticles);
   options.effective_draws = count("effective_draws", 1, sampler::kMaxEffectiveDraws);
   options.max_likelihood_calls = count("max_likelihood_calls", 1, INT64_MAX);
   return options;
+}
+
+Owned<knell_flow> read_flow(const CaseTable& table) {
+  if (!table.has("weights")) return nullptr;
+  const std::string path = table.locate(table.text("weights"));
+  return Owned<knell_flow>(within(table.where("weights"),
+                                  [&] { return get<knell_flow*>(knell_flow_read, path.c_str()); }));
 }
 
 /// New bounds alone make a prior uniform, but leave a direction isotropic.
@@ -99,6 +107,12 @@ StatedColumns read_stated_columns(const Case& analysis, const std::string& path)
 
 }  // namespace
 
+Owned<knell_trainer> Model::create_trainer(Span<const knell_prior> /*priors*/,
+                                           const knell_training_options* /*options*/,
+                                           const knell_pool* /*pool*/) const {
+  capi::refuse("a flow can be trained for a black-hole case alone");
+}
+
 knell_table Model::read_signal(const std::string& path) const {
   capi::refuse(path, ": ", kNoSignals);
 }
@@ -113,6 +127,8 @@ Case read_case(const std::string& path) {
   Case analysis = kModelReaders[model](top);
   analysis.label = top.text("label", kModelNames[model]);
   analysis.sampler_options = read_sampler_options(top.table("sampler"));
+  analysis.flow = read_flow(top.table("sampler"));
+  analysis.sampler_options.flow = analysis.flow.get();
   analysis.resolved = top.resolved();
   return analysis;
 }

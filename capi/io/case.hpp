@@ -19,7 +19,8 @@ struct knell_table {
 namespace knell::io {
 
 /// Indexed by KNELL_METHOD_*, and then another name for the default.
-inline constexpr std::array<std::string_view, 3> kMethodNames = {"exact", "flow", "default"};
+inline constexpr std::array<std::string_view, 4> kMethodNames = {"exact", "flow", "flow-only",
+                                                                 "default"};
 
 struct Parameter {
   std::string name;
@@ -70,6 +71,11 @@ class Model {
   [[nodiscard]] virtual Findings examine(const Posterior& posterior,
                                          const knell_pool* pool) const = 0;
 
+  /// Refuses, unless a flow can be trained for the model.
+  [[nodiscard]] virtual Owned<knell_trainer> create_trainer(Span<const knell_prior> priors,
+                                                            const knell_training_options* options,
+                                                            const knell_pool* pool) const;
+
   /// These two refuse, unless the model can compare signals.
   [[nodiscard]] virtual knell_table read_signal(const std::string& path) const;
   [[nodiscard]] virtual double fitting_factor(Span<const double> a, Span<const double> b) const;
@@ -81,6 +87,7 @@ struct Case {
   std::vector<Derived> derived;
   std::vector<std::string> advisories;
   knell_sampler_options sampler_options = {};
+  Owned<knell_flow> flow;  ///< What the options point to, if the case names one.
   std::shared_ptr<const Json> resolved;
   std::unique_ptr<const Model> model;
 };

@@ -72,15 +72,31 @@ void advise_on_edges(const Posterior& posterior, Findings& findings) {
   }
 }
 
+void describe_start(const Posterior& posterior, const knell_mbhb_diagnostics& diagnostics,
+                    Findings& findings) {
+  knell_sampler_options options = defaults(knell_sampler_options_init);
+  call(knell_sampler_get_options, posterior.sampler, &options);
+  if (options.method != KNELL_METHOD_FLOW) return;
+  absl::StrAppendFormat(&findings.description, "%-28s %s\n", "started from",
+                        diagnostics.started_from_flow != 0
+                            ? "the flow's draws"
+                            : "the blind search, since the flow had no answer");
+}
+
 class MbhbModel final : public Model {
  public:
   MbhbModel(const knell_observatory& observatory, Owned<knell_mbhb> likelihood)
       : mission_(observatory.mission),
+        noise_frequency_hz_(observatory.noise_frequency_hz,
+                            observatory.noise_frequency_hz + observatory.noise_length),
+        noise_psd_per_hz_(observatory.noise_psd_per_hz,
+                          observatory.noise_psd_per_hz + observatory.noise_length),
         observatory_(observatory),
         likelihood_(std::move(likelihood)),
         info_(get<knell_mbhb_info>(knell_mbhb_get_info, likelihood_.get())) {
     observatory_.mission = mission_.c_str();
-    observatory_.noise_length = 0;
+    observatory_.noise_frequency_hz = noise_frequency_hz_.data();
+    observatory_.noise_psd_per_hz = noise_psd_per_hz_.data();
   }
 
   [[nodiscard]] double log_noise_evidence() const override { return info_.log_noise_evidence; }
@@ -99,13 +115,28 @@ class MbhbModel final : public Model {
                                                     pool));
   }
 
+  [[nodiscard]] Owned<knell_trainer> create_trainer(Span<const knell_prior> priors,
+                                                    const knell_training_options* options,
+                                                    const knell_pool* pool) const override {
+    knell_tdi_layout layout = defaults(knell_tdi_layout_init);
+    layout.start_time_s = info_.start_time_s;
+    layout.duration_s = info_.duration_s;
+    layout.minimum_frequency_hz = info_.minimum_frequency_hz;
+    layout.maximum_frequency_hz = info_.maximum_frequency_hz;
+    return Owned<knell_trainer>(get<knell_trainer*>(knell_mbhb_create_trainer, &observatory_,
+                                                    &layout, priors.data(), length_of(priors),
+                                                    options, pool));
+  }
+
   [[nodiscard]] Findings examine(const Posterior& posterior,
                                  const knell_pool* pool) const override {
     const auto diagnostics =
         get<knell_mbhb_diagnostics>(knell_mbhb_get_diagnostics, posterior.sampler);
     Findings findings;
     findings.entries = {{"diagnostics/search_snr", diagnostics.search_snr},
-                        {"diagnostics/node_count", diagnostics.node_count}};
+                        {"diagnostics/node_count", diagnostics.node_count},
+                        {"diagnostics/started_from_flow", diagnostics.started_from_flow}};
+    describe_start(posterior, diagnostics, findings);
     examine_fast_likelihood(posterior, diagnostics.fast_likelihood_error, pool, findings);
     const size_t best = best_row(posterior.table, [](Span<const double>) { return true; });
     advise_on_edges(posterior, findings);
@@ -202,7 +233,8 @@ class MbhbModel final : public Model {
   }
 
   std::string mission_;
-  knell_observatory observatory_;  ///< For its frame alone.
+  std::vector<double> noise_frequency_hz_, noise_psd_per_hz_;
+  knell_observatory observatory_;  ///< It points to the above.
   Owned<knell_mbhb> likelihood_;
   knell_mbhb_info info_;
 };

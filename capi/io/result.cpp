@@ -118,8 +118,12 @@ std::string describe(const FitResult& result) {
     }
   }
   const knell_summary& summary = result.summary;
-  absl::StrAppendFormat(&text, "\n%-28s %10.2f   +- %.3f against noise alone\n", "ln Bayes factor",
-                        summary.log_evidence, summary.log_evidence_error);
+  if (summary.verdict == KNELL_VERDICT_APPROXIMATE) {
+    text += "\nThese draws are approximate, and give no evidence. The method flow corrects them.\n";
+  } else {
+    absl::StrAppendFormat(&text, "\n%-28s %10.2f   +- %.3f against noise alone\n",
+                          "ln Bayes factor", summary.log_evidence, summary.log_evidence_error);
+  }
   if (result.fitting_factor) {
     absl::StrAppendFormat(&text, "%-28s %10.4f   of the median waveform\n", "fitting factor",
                           *result.fitting_factor);

@@ -18,8 +18,8 @@ constexpr int kFormatVersion = 1;
 constexpr size_t kRowsPerTask = 512;
 
 /// Indexed by KNELL_VERDICT_*.
-constexpr std::array<std::string_view, 3> kVerdictNames = {"converged", "call_limit",
-                                                           "evidence_disagrees"};
+constexpr std::array<std::string_view, 5> kVerdictNames = {
+    "converged", "call_limit", "evidence_disagrees", "approximate", "flow_failed"};
 
 /// A class of bilby.core.prior, as its `repr` spells it.
 std::string bilby_prior(const Parameter& parameter) {
@@ -54,11 +54,13 @@ std::string version_text() {
 
 Json resolved_case(const FitResult& result) {
   Json resolved = *result.analysis->resolved;
+  const Json weights = resolved["sampler"].is_object() ? resolved["sampler"]["weights"] : Json();
   resolved["sampler"] = {{"seed", result.options.seed},
                          {"method", kMethodNames[result.options.method]},
                          {"particles", result.options.particles},
                          {"effective_draws", result.options.effective_draws},
                          {"max_likelihood_calls", result.options.max_likelihood_calls}};
+  if (weights.is_string()) resolved["sampler"]["weights"] = weights;
   return resolved;
 }
 
@@ -68,6 +70,7 @@ Json own_metadata(const FitResult& result) {
                {"version", version_text()},
                {"seed", result.options.seed},
                {"converged", summary.verdict == KNELL_VERDICT_CONVERGED},
+               {"approximate", summary.verdict == KNELL_VERDICT_APPROXIMATE},
                {"effective_sample_size", summary.effective_draws},
                {"advisories", result.analysis->advisories},
                {"case", resolved_case(result)}};
@@ -201,6 +204,10 @@ void check_result_path(const std::string& path) {
 void write_result(const FitResult& result, const std::string& path, const knell_pool* pool) {
   const Writer write = writer_for(path);
   const bool converged = result.why_unconverged.empty();
+  if (result.summary.verdict == KNELL_VERDICT_FLOW_FAILED) {
+    throw capi::Failure(KNELL_NOT_CONVERGED,
+                        concat(result.why_unconverged, ". ", path, " was not written"));
+  }
   std::filesystem::path target = path;
   if (!converged) target.replace_extension("unconverged" + target.extension().string());
   AtomicFile file(target);

@@ -81,6 +81,13 @@ void Adam::step(const Settings& settings, Span<const float> gradient, Span<float
   update(settings, clip, step_length, gradient, mean_, square_, parameters);
 }
 
+void Adam::visit_state(StateVisitor visit) {
+  visit("adam.mean", bytes_of(mean_));
+  visit("adam.square", bytes_of(square_));
+  visit("adam.mean_filled", bytes_of(Span<float>(&mean_filled_, 1)));
+  visit("adam.square_filled", bytes_of(Span<float>(&square_filled_, 1)));
+}
+
 }  // namespace flow
 }  // namespace knell
 #endif

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lib/base/arena.hpp"
-#include "lib/base/span.hpp"
+#include "lib/base/state.hpp"
 
 namespace knell::flow {
 
@@ -25,6 +25,8 @@ class Adam {
 
   /// One step down the gradient. One that is not finite is ignored.
   void step(const Settings& settings, Span<const float> gradient, Span<float> parameters);
+
+  void visit_state(StateVisitor visit);
 
  private:
   Span<float> mean_;

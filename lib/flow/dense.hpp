@@ -25,22 +25,27 @@ struct Dense {
     return {parameters.data() + offset, outputs, row_length()};
   }
 
-  void forward(Span<const float> parameters, Rows<const float> x, Rows<float> y) const;
+  void forward(Span<const float> parameters, Rows<const float> x, Rows<float> y,
+               Store mode = Store::kAssign) const;
 
   /// Given d loss / d y, stores d loss / d x.
   void input_gradient(Span<const float> parameters, Rows<const float> y_gradient,
                       Rows<float> x_gradient, Store mode) const;
 
-  /// Given d loss / d y, sets this layer's part of `gradient` to the sum over the batch.
+  /// Given d loss / d y, stores the sum over the batch in this layer's part of `gradient`.
   /// `scratch` holds row_length() floats for each sample.
   void parameter_gradient(Rows<const float> x, Rows<const float> y_gradient, Span<float> gradient,
-                          Span<float> scratch) const;
+                          Span<float> scratch, Store mode = Store::kAssign) const;
 };
 
-/// x becomes (x + sqrt(x^2 + 1)) / 2, a smooth rectifier (Barron 2021) that needs no exponential.
-void squareplus(Span<float> x);
+/// y = (x + sqrt(x^2 + 1)) / 2, a smooth rectifier (Barron 2021) that needs no exponential. The two
+/// may be one array.
+void squareplus(Span<const float> x, Span<float> y);
 
 /// Turns the gradient with respect to the output `y` of squareplus into that for its input.
 void squareplus_backward(Span<const float> y, Span<float> gradient);
+
+/// y += x.
+void add_to(Span<const float> x, Span<float> y);
 
 }  // namespace knell::flow

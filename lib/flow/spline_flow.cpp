@@ -226,7 +226,7 @@ Rows<float> SplineFlow::compute_shape(Span<const float> parameters, size_t layer
   const Rows<float> hidden = hidden_of(index, scratch);
   const Rows<float> shape = shape_of(index, scratch);
   input.forward(parameters, x, hidden);
-  squareplus(hidden.flat());
+  squareplus(hidden.flat(), hidden.flat());
   output.forward(parameters, hidden, shape);
 
   const Rows<float> terms = terms_of(layer, coordinate, scratch);

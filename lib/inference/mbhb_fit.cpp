@@ -54,11 +54,12 @@ Result<Prior> MbhbFit::admit(mbhb::Parameter parameter, Prior prior) {
 /// All that a fit takes from its arena, but for the sampler.
 struct MbhbFit::Parts {
   Parts(Arena& arena, const mbhb::Likelihood& likelihood, const Priors& admitted,
-        const sampler::Settings& settings, size_t worker_count)
+        const sampler::Settings& settings, size_t worker_count, const mbhb::TrainedFlow* flow)
       : priors(arena.take<Prior>(admitted.size())),
         log_likelihoods(arena.take<double>(settings.particles)),
-        moves(arena.take_each(
-            1, [&] { return mbhb::Moves(arena, likelihood, admitted, settings, worker_count); })) {}
+        moves(arena.take_each(1, [&] {
+          return mbhb::Moves(arena, likelihood, admitted, settings, worker_count, flow);
+        })) {}
 
   Span<Prior> priors;
   Span<double> log_likelihoods;
@@ -79,21 +80,22 @@ sampler::Settings MbhbFit::default_settings() {
 }
 
 size_t MbhbFit::workspace_size(const mbhb::Likelihood& likelihood, Span<const Prior> priors,
-                               const sampler::Settings& settings, size_t worker_count) {
+                               const sampler::Settings& settings, size_t worker_count,
+                               const mbhb::TrainedFlow* flow) {
   const Result<Priors> admitted = admit_all(priors, settings);
   if (!admitted.ok()) return 0;
   return Arena::measure([&](Arena& arena) {
-           return Parts(arena, likelihood, *admitted, settings, worker_count);
+           return Parts(arena, likelihood, *admitted, settings, worker_count, flow);
          }) +
          sampler::Sampler::workspace_size(*admitted, settings, worker_count);
 }
 
 Result<MbhbFit> MbhbFit::create(const mbhb::Likelihood& likelihood, Span<const Prior> priors,
                                 const sampler::Settings& settings, size_t worker_count,
-                                Arena& arena) {
+                                Arena& arena, const mbhb::TrainedFlow* flow) {
   const Result<Priors> admitted = admit_all(priors, settings);
   KNELL_TRY(admitted);
-  const Parts parts(arena, likelihood, *admitted, settings, worker_count);
+  const Parts parts(arena, likelihood, *admitted, settings, worker_count, flow);
   if (arena.exhausted()) return Error::kWorkspaceTooSmall;
   copy(*admitted, parts.priors);
   parts.moves[0].initialise(parts.priors);
@@ -121,7 +123,7 @@ Status MbhbFit::draws(Rows<double> values, Span<double> log_likelihood, Span<dou
 
 MbhbFit::Diagnostics MbhbFit::diagnostics() const {
   const mbhb::FastLikelihood& fast = moves_->likelihood();
-  return {moves_->search_snr(), fast.node_count(), fast.error()};
+  return {moves_->search_snr(), fast.node_count(), fast.error(), moves_->started_from_flow()};
 }
 
 }  // namespace knell::inference

@@ -5,7 +5,8 @@
 
 namespace knell::mbhb {
 class Moves;
-}
+struct TrainedFlow;
+}  // namespace knell::mbhb
 
 namespace knell::inference {
 
@@ -20,12 +21,14 @@ class MbhbFit {
   static sampler::Settings default_settings();
 
   static size_t workspace_size(const mbhb::Likelihood& likelihood, Span<const Prior> priors,
-                               const sampler::Settings& settings, size_t worker_count);
+                               const sampler::Settings& settings, size_t worker_count,
+                               const mbhb::TrainedFlow* flow = nullptr);
 
-  /// The likelihood's block and `arena`'s must outlive the result.
+  /// The likelihood's block and `arena`'s must outlive the result, and so must the arrays of any
+  /// `flow` to start from. The priors and the data must then be within its scope.
   static Result<MbhbFit> create(const mbhb::Likelihood& likelihood, Span<const Prior> priors,
                                 const sampler::Settings& settings, size_t worker_count,
-                                Arena& arena);
+                                Arena& arena, const mbhb::TrainedFlow* flow = nullptr);
 
   /// The first step is the blind search. Repeat until the phase is kFinished.
   Result<sampler::Progress> step(Executor& executor);
@@ -41,6 +44,7 @@ class MbhbFit {
     double search_snr;
     std::uint64_t node_count;
     double fast_likelihood_error;
+    bool started_from_flow;
   };
   [[nodiscard]] Diagnostics diagnostics() const;
 

@@ -69,8 +69,9 @@ double BlindSearch::loud_frequency_hz(const FastLikelihood& fast, const Point& p
   for (const Bin& node : fast.nodes()) {
     Wave wave{};
     trace_wave(likelihood_.view(), point, {&node, 1}, {&wave, 1});
-    const double power = node.weight * std::norm(wave.strain_per_hz) *
-                         math::square(typical_response(likelihood_.view(), node.frequency_hz));
+    const double power =
+        node.weight * std::norm(wave.strain_per_hz) *
+        math::square(typical_response(likelihood_.view().arm_s, node.frequency_hz));
     total += power;
     moment += power * node.frequency_hz;
   }
@@ -149,11 +150,17 @@ void BlindSearch::climb_all(Round& round, size_t count, Span<const Prior> priors
   findings.snr = std::sqrt(std::max(0.0, 2 * log_likelihood));
 }
 
-BlindSearch::Findings BlindSearch::run(Span<const Prior> priors, FastLikelihood& fast,
-                                       RandomKey key, Executor& executor) {
+std::pair<Point, double> BlindSearch::match_templates(RandomKey key, Executor& executor) {
+  candidates_ = templates_.run(key, executor);
+  return {templates_.as_seen(candidates_[0]), std::sqrt(candidates_[0].match.snr_squared)};
+}
+
+BlindSearch::Findings BlindSearch::find_modes(Span<const Prior> priors, Rows<const double> guesses,
+                                              FastLikelihood& fast, RandomKey key,
+                                              Executor& executor) {
   Round round;
   Findings& findings = round.findings;
-  round.candidates = templates_.run(key, executor);
+  round.candidates = candidates_;
   const Match& match = round.candidates[0].match;
   findings.snr = std::sqrt(match.snr_squared);
   findings.anchor.arrival_s = match.arrival_s;
@@ -163,6 +170,9 @@ BlindSearch::Findings BlindSearch::run(Span<const Prior> priors, FastLikelihood&
   for (size_t i = 0; i < kRandomStarts; ++i) starts_[i] = random_start(round, priors, random);
   const Round leader = {findings, round.candidates.first(2)};
   findings.best = random_start(leader, priors, random);
+  for (size_t i = 0; i < std::min(kRandomStarts, guesses.count()); ++i)
+    copy(guesses[i], starts_[i]);
+  if (guesses.count() > 0) findings.best = starts_[0];
   fast.sketch(findings.best);
   findings.anchor.frequency_hz = loud_frequency_hz(fast, findings.best);
   climb_all(round, kRandomStarts, priors, fast, executor);

@@ -27,8 +27,12 @@ class BlindSearch {
   BlindSearch(Arena& arena, const Likelihood& likelihood, Span<const Prior> priors,
               size_t worker_count);
 
-  /// Leaves `fast` as a sketch.
-  Findings run(Span<const Prior> priors, FastLikelihood& fast, RandomKey key, Executor& executor);
+  /// The first stage. Returns the best template, with its time of arrival, and its SNR.
+  std::pair<Point, double> match_templates(RandomKey key, Executor& executor);
+
+  /// The rest. Any `guesses` take the place of the random skies. Leaves `fast` as a sketch.
+  Findings find_modes(Span<const Prior> priors, Rows<const double> guesses, FastLikelihood& fast,
+                      RandomKey key, Executor& executor);
 
  private:
   struct Round;
@@ -43,6 +47,7 @@ class BlindSearch {
 
   Likelihood likelihood_;
   TemplateSearch templates_;
+  Span<const TemplateSearch::Candidate> candidates_;
   Span<Point> starts_;
   Span<sampler::Mode> modes_;
   RidgeSurvey ridge_survey_;

@@ -86,14 +86,13 @@ struct Wave {
   Vector3 k{}, p{};
 };
 
-/// dt_c / dt_D = 1 - k . velocity, at a fixed position on the barycentre's sky.
+}  // namespace
+
 double doppler_factor(const Observatory& observatory, const Point& point, double arrival_s) {
   const Vector3 centre = observatory.constellation.centre(observatory.reference_time_s + arrival_s);
   const Vector3 velocity = cross({0, 0, math::kTwoPi / detector::kYearS}, centre);
   return 1 - dot(Wave(point).k, velocity);
 }
-
-}  // namespace
 
 Point to_detector_frame(const Observatory& observatory, const Point& in_barycentre_frame) {
   const Constellation& constellation = observatory.constellation;

@@ -14,6 +14,10 @@ Point to_detector_frame(const Observatory& observatory, const Point& in_barycent
 
 Point to_barycentre_frame(const Observatory& observatory, const Point& in_detector_frame);
 
+/// dt_c / dt_D = 1 - k . velocity, for a point in the barycentre's frame that arrives at this time.
+/// The detector sees the masses divided by it.
+double doppler_factor(const Observatory& observatory, const Point& point, double arrival_s);
+
 inline constexpr size_t kSkyModeCount = 8;
 
 /// One of the points that a small triangle at rest cannot tell apart. `index` is 4 for a reflection

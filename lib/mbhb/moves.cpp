@@ -23,6 +23,9 @@ constexpr double kColdTilt = 1.3;
 constexpr int kPlacingDraws = 4;
 constexpr int kMaxPlacingDraws = 64;
 
+/// In ln L. A flow whose best draw is further below the peak has failed.
+constexpr double kFlowReach = 15;
+
 /// A mode, by a flattened share of the mass: the weights of Laplace's estimates are rough.
 const sampler::Mode& pick_mode(Span<const sampler::Mode> modes, Random& random) {
   while (true) {
@@ -41,11 +44,16 @@ void draw_from(const sampler::Mode& mode, double width, Random& random, Span<dou
 }  // namespace
 
 Moves::Moves(Arena& arena, const Likelihood& likelihood, Span<const Prior> priors,
-             const sampler::Settings& settings, size_t worker_count)
+             const sampler::Settings& settings, size_t worker_count, const TrainedFlow* flow)
     : observatory_(likelihood.observatory()),
       signal_(arena.take<Signal>(1)),
       fast_(arena, likelihood),
       search_(arena, likelihood, priors, worker_count),
+      flow_(arena.take_each(flow != nullptr ? 1 : 0,
+                            [&] { return FlowProposal(arena, likelihood, *flow, worker_count); })),
+      flow_points_(
+          arena.take_rows<double>(flow != nullptr ? settings.particles : 0, kParameterCount)),
+      flow_log_likelihoods_(arena.take<double>(flow_points_.count())),
       mixture_(arena, kCollapsedCount, kFittedComponents, BlindSearch::kMaxModes,
                settings.training_points()),
       coordinates_(arena.take_rows<double>(settings.training_points(), kCollapsedCount)),
@@ -86,12 +94,50 @@ Rows<const double> Moves::choose_anchors(Rows<const double> normal) {
   return anchors_;
 }
 
-bool Moves::start_at_posterior(sampler::Particles particles, RandomKey key, Executor& executor) {
-  const BlindSearch::Findings findings = search_.run(priors_, fast_, key, executor);
+void Moves::adopt(const BlindSearch::Findings& findings) {
   signal_[0] = {findings.snr, findings.anchor};
   for (size_t m = 0; m < findings.modes.size(); ++m) {
     mixture_.plant(m, findings.modes[m].mean(), findings.modes[m].factor());
   }
+}
+
+// The draws start the chains, and the climbs to the modes between which the chains jump. The climbs
+// also try other skies and spins, so they show if the network has missed the main mode.
+bool Moves::start_from_flow(const Point& matched, double matched_snr, sampler::Particles particles,
+                            RandomKey key, Executor& executor) {
+  const Rows<double> points = flow_points_;
+  const Span<double> log_likelihoods = flow_log_likelihoods_;
+  FlowProposal& flow = flow_[0];
+  if (!flow.start(matched, matched_snr, fast_, key, executor) ||
+      !flow.fill(fast_, key, points, log_likelihoods, executor)) {
+    return false;
+  }
+  const BlindSearch::Findings findings = search_.find_modes(priors_, points, fast_, key, executor);
+  if (!findings.is_clear) return false;
+  fast_.heterodyne(findings.best, points.slice(0, FastLikelihood::kMaxAnchors));
+  evaluate_in_chunks(fast_.view(), fast_.nodes(), points, log_likelihoods, executor);
+  double peak = 0;
+  evaluate_on_grid(fast_.view(), fast_.nodes(), {findings.best.data(), 1, kParameterCount},
+                   {&peak, 1});
+  if (*std::ranges::max_element(log_likelihoods) < peak - kFlowReach) return false;
+
+  adopt(findings);
+  signal_[0].started_from_flow = 1;
+  copy(points.flat(), particles.points.flat());
+  copy(log_likelihoods, particles.log_likelihoods);
+  for (size_t i = 0; i < points.count(); ++i) {
+    for (size_t d = 0; d < kParameterCount; ++d)
+      priors_[d].to_normal(particles.points[i].subspan(d, 1));
+  }
+  return true;
+}
+
+bool Moves::start_at_posterior(sampler::Particles particles, RandomKey key, Executor& executor) {
+  const auto [matched, matched_snr] = search_.match_templates(key, executor);
+  if (!flow_.empty() && start_from_flow(matched, matched_snr, particles, key, executor))
+    return true;
+  const BlindSearch::Findings findings = search_.find_modes(priors_, {}, fast_, key, executor);
+  adopt(findings);
   if (findings.is_clear && place_particles(findings.modes, particles, key, executor)) {
     fast_.heterodyne(findings.best, choose_anchors(particles.points));
     if (place_particles(findings.modes, particles, key, executor)) return true;

@@ -125,8 +125,8 @@ size_t bin_index(const Likelihood& likelihood, const Bin& bin) {
 
 }  // namespace
 
-double typical_response(const View& view, double frequency_hz) {
-  const double u = math::kTwoPi * frequency_hz * view.arm_s;
+double typical_response(double arm_s, double frequency_hz) {
+  const double u = math::kTwoPi * frequency_hz * arm_s;
   return u / std::sqrt(1 + 0.6 * u * u);
 }
 
@@ -154,7 +154,7 @@ void TemplateMatcher::initialise() {
   fft_.initialise();
   for (size_t i = 0; i < filters_.size(); ++i) {
     const Bin& bin = likelihood_.bins()[i];
-    const double response = typical_response(likelihood_.view(), bin.frequency_hz);
+    const double response = typical_response(likelihood_.view().arm_s, bin.frequency_hz);
     const Complex weight =
         bin.weight * response * math::phasor(bin.frequency_hz * layout_.middle_s);
     filters_[i] = {{weight * bin.data[0], weight * bin.data[1]},

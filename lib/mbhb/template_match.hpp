@@ -12,7 +12,7 @@ struct Match {
 };
 
 /// The sky-averaged size of a channel's response, without the common factor.
-double typical_response(const View& view, double frequency_hz);
+double typical_response(double arm_s, double frequency_hz);
 
 /// Matched filtering with one template in each SIMD lane, and all arrival times by one FFT.
 class TemplateMatcher {

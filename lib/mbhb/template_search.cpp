@@ -58,6 +58,13 @@ void TemplateSearch::write_binary(const Candidate& candidate, Span<double> point
   point[kChirpMass] = math::exp(point[kChirpMass]);
 }
 
+Point TemplateSearch::as_seen(const Candidate& candidate) const {
+  Point point{};
+  write_binary(candidate, absl::MakeSpan(point));
+  point[kCoalescenceTime] = candidate.match.arrival_s;
+  return point;
+}
+
 void TemplateSearch::match(Span<Candidate> candidates, Executor& executor) {
   for (size_t i = 0; i < candidates.size(); ++i) write_binary(candidates[i], templates_[i]);
   matcher_.match(templates_.slice(0, candidates.size()), matches_, executor);

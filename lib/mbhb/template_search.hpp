@@ -27,6 +27,9 @@ class TemplateSearch {
   /// Writes a candidate's masses and spins.
   void write_binary(const Candidate& candidate, Span<double> point) const;
 
+  /// Its masses, spins and time of arrival, and zeros.
+  [[nodiscard]] Point as_seen(const Candidate& candidate) const;
+
  private:
   void match(Span<Candidate> candidates, Executor& executor);
   void evolve(Random& random, Executor& executor);

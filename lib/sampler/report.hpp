@@ -26,6 +26,8 @@ enum class Verdict : std::uint64_t {
   kConverged,
   kCallLimit,          ///< The calls ran out before the chains were steady and well mixed.
   kEvidenceDisagrees,  ///< Annealing saw posterior mass that the final draws lack.
+  kApproximate,        ///< The draws are a trained flow's, uncorrected, and there is no evidence.
+  kFlowFailed,         ///< That flow had no answer for the data.
 };
 
 struct Summary {

@@ -31,6 +31,7 @@ const KNELL_PRIOR_SINE = 5
 const KNELL_PRIOR_COSINE = 6
 const KNELL_METHOD_DEFAULT = 0
 const KNELL_METHOD_FLOW = 1
+const KNELL_METHOD_FLOW_ONLY = 2
 const KNELL_PHASE_PRIOR = 0
 const KNELL_PHASE_ANNEALING = 1
 const KNELL_PHASE_POSTERIOR = 2
@@ -38,6 +39,8 @@ const KNELL_PHASE_FINISHED = 3
 const KNELL_VERDICT_CONVERGED = 0
 const KNELL_VERDICT_CALL_LIMIT = 1
 const KNELL_VERDICT_EVIDENCE_DISAGREES = 2
+const KNELL_VERDICT_APPROXIMATE = 3
+const KNELL_VERDICT_FLOW_FAILED = 4
 const KNELL_WINDOW_TUKEY = 0
 const KNELL_WINDOW_NONE = 1
 const KNELL_SPECTRAL_TYPE_DERIVE = -1
@@ -58,13 +61,17 @@ const KNELL_DOMAIN_FREQUENCY = 0
 const KNELL_DOMAIN_TIME = 1
 const KNELL_FRAME_BARYCENTRE = 0
 const KNELL_FRAME_DETECTOR = 1
+const KNELL_PATH_TRIG = 0
+const KNELL_PATH_LINEAR = 1
 
 struct knell_pool end
+struct knell_flow end
 struct knell_sampler end
 struct knell_network end
 struct knell_postmerger end
 struct knell_mbhb end
 struct knell_foreground end
+struct knell_trainer end
 struct knell_table end
 struct knell_case end
 struct knell_result end
@@ -89,6 +96,7 @@ mutable struct knell_sampler_options <: CStruct
     particles::Int64
     effective_draws::Int64
     max_likelihood_calls::Int64
+    flow::Ptr{knell_flow}
     knell_sampler_options() = new()
 end
 
@@ -233,6 +241,7 @@ mutable struct knell_mbhb_diagnostics <: CStruct
     search_snr::Float64
     node_count::Int64
     fast_likelihood_error::Float64
+    started_from_flow::Int64
     knell_mbhb_diagnostics() = new()
 end
 
@@ -250,6 +259,30 @@ mutable struct knell_foreground_info <: CStruct
     resolved_count::Int64
     highest_frequency_hz::Float64
     knell_foreground_info() = new()
+end
+
+mutable struct knell_training_options <: CStruct
+    size::Int64
+    seed::UInt64
+    path::Int64
+    rounds::Int64
+    batch_size::Int64
+    learning_rate::Float64
+    embedding_width::Int64
+    embedding_blocks::Int64
+    width::Int64
+    blocks::Int64
+    knell_training_options() = new()
+end
+
+mutable struct knell_training_progress <: CStruct
+    rounds_done::Int64
+    rounds::Int64
+    examples::Int64
+    training_loss::Float64
+    validation_loss::Float64
+    best_validation_loss::Float64
+    knell_training_progress() = new()
 end
 
 mutable struct knell_simulation_options <: CStruct
@@ -963,6 +996,135 @@ knell_foreground_inject(foreground, observatory, layout, data, length, error) =
         error::Ptr{knell_error},
     )::Int32
 
+knell_training_options_init(options, size, error) =
+    @ccall libknell.knell_training_options_init(
+        options::Ptr{knell_training_options},
+        size::Int64,
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_trainer_create(parameters, parameters_length, data, data_length, count, options, pool, trainer, error) =
+    @ccall libknell.knell_trainer_create(
+        parameters::Ptr{Float64},
+        parameters_length::Int64,
+        data::Ptr{Float64},
+        data_length::Int64,
+        count::Int64,
+        options::Ptr{knell_training_options},
+        pool::Ptr{knell_pool},
+        trainer::Ptr{Ptr{knell_trainer}},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_mbhb_create_trainer(observatory, layout, priors, dimension, options, pool, trainer, error) =
+    @ccall libknell.knell_mbhb_create_trainer(
+        observatory::Ptr{knell_observatory},
+        layout::Ptr{knell_tdi_layout},
+        priors::Ptr{knell_prior},
+        dimension::Int64,
+        options::Ptr{knell_training_options},
+        pool::Ptr{knell_pool},
+        trainer::Ptr{Ptr{knell_trainer}},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_trainer_free(trainer) =
+    @ccall libknell.knell_trainer_free(
+        trainer::Ptr{knell_trainer},
+    )::Cvoid
+
+knell_trainer_step(trainer, error) =
+    @ccall libknell.knell_trainer_step(
+        trainer::Ptr{knell_trainer},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_trainer_get_progress(trainer, progress, error) =
+    @ccall libknell.knell_trainer_get_progress(
+        trainer::Ptr{knell_trainer},
+        progress::Ptr{knell_training_progress},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_trainer_save(trainer, buffer, capacity, length, error) =
+    @ccall libknell.knell_trainer_save(
+        trainer::Ptr{knell_trainer},
+        buffer::Ptr{Cvoid},
+        capacity::Int64,
+        length::Ptr{Int64},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_trainer_load(trainer, buffer, length, error) =
+    @ccall libknell.knell_trainer_load(
+        trainer::Ptr{knell_trainer},
+        buffer::Ptr{Cvoid},
+        length::Int64,
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_trainer_create_flow(trainer, flow, error) =
+    @ccall libknell.knell_trainer_create_flow(
+        trainer::Ptr{knell_trainer},
+        flow::Ptr{Ptr{knell_flow}},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_flow_free(flow) =
+    @ccall libknell.knell_flow_free(
+        flow::Ptr{knell_flow},
+    )::Cvoid
+
+knell_flow_save(flow, buffer, capacity, length, error) =
+    @ccall libknell.knell_flow_save(
+        flow::Ptr{knell_flow},
+        buffer::Ptr{Cvoid},
+        capacity::Int64,
+        length::Ptr{Int64},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_flow_load(buffer, length, flow, error) =
+    @ccall libknell.knell_flow_load(
+        buffer::Ptr{Cvoid},
+        length::Int64,
+        flow::Ptr{Ptr{knell_flow}},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_flow_get_shape(flow, parameter_count, data_count, error) =
+    @ccall libknell.knell_flow_get_shape(
+        flow::Ptr{knell_flow},
+        parameter_count::Ptr{Int64},
+        data_count::Ptr{Int64},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_flow_draw(flow, data, data_length, seed, draws, draws_length, pool, error) =
+    @ccall libknell.knell_flow_draw(
+        flow::Ptr{knell_flow},
+        data::Ptr{Float64},
+        data_length::Int64,
+        seed::UInt64,
+        draws::Ptr{Float64},
+        draws_length::Int64,
+        pool::Ptr{knell_pool},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_flow_evaluate(flow, data, data_length, points, points_length, log_density, count, pool, error) =
+    @ccall libknell.knell_flow_evaluate(
+        flow::Ptr{knell_flow},
+        data::Ptr{Float64},
+        data_length::Int64,
+        points::Ptr{Float64},
+        points_length::Int64,
+        log_density::Ptr{Float64},
+        count::Int64,
+        pool::Ptr{knell_pool},
+        error::Ptr{knell_error},
+    )::Int32
+
 knell_table_get(table, values, row_count, column_count, error) =
     @ccall libknell_io.knell_table_get(
         table::Ptr{knell_table},
@@ -1066,6 +1228,50 @@ knell_checkpoint_read(sampler, path, found, error) =
         sampler::Ptr{knell_sampler},
         path::Cstring,
         found::Ptr{Int64},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_case_create_trainer(analysis, options, pool, trainer, error) =
+    @ccall libknell_io.knell_case_create_trainer(
+        analysis::Ptr{knell_case},
+        options::Ptr{knell_training_options},
+        pool::Ptr{knell_pool},
+        trainer::Ptr{Ptr{knell_trainer}},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_trainer_write(trainer, path, error) =
+    @ccall libknell_io.knell_trainer_write(
+        trainer::Ptr{knell_trainer},
+        path::Cstring,
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_trainer_read(trainer, path, found, error) =
+    @ccall libknell_io.knell_trainer_read(
+        trainer::Ptr{knell_trainer},
+        path::Cstring,
+        found::Ptr{Int64},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_flow_read(path, flow, error) =
+    @ccall libknell_io.knell_flow_read(
+        path::Cstring,
+        flow::Ptr{Ptr{knell_flow}},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_flow_check_path(path, error) =
+    @ccall libknell_io.knell_flow_check_path(
+        path::Cstring,
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_flow_write(flow, path, error) =
+    @ccall libknell_io.knell_flow_write(
+        flow::Ptr{knell_flow},
+        path::Cstring,
         error::Ptr{knell_error},
     )::Int32
 
