@@ -2,7 +2,16 @@
 # What prepare, run and bench share. They set `here` to this folder.
 root=$(realpath "${here:?}/../../..")
 python=${KNELL_PYTHON:-$root/.venv/bin/python}
-export PYTHONDONTWRITEBYTECODE=1
+export PYTHONDONTWRITEBYTECODE=1 OMP_NUM_THREADS=1
+
+# Takes PREFIX and WORK, and moves to the second.
+enter() {
+  KNELL_PREFIX=$(realpath "$1")
+  export KNELL_PREFIX
+  mkdir -p "$2"
+  work=$(realpath "$2")
+  cd "$work" || exit
+}
 
 run_pip() { "$python" -m pip --quiet --disable-pip-version-check "$@"; }
 
@@ -24,9 +33,8 @@ pip_build() {
   MESON=$(command -v meson) run_pip "$@" --no-cache-dir "-Ccompile-args=-j$(nproc)" "${options[@]}"
 }
 
-# Builds the wheel and installs it in the folder, from which $python then imports it.
+# Builds the wheel and installs it in WORK, from where $python then imports it.
 install_wheel() {
-  local work=$1
   rm -rf "$work"/{source,wheel,site}
   snapshot "$work/source"
   pip_build wheel --no-deps --wheel-dir "$work/wheel" "$work/source"
