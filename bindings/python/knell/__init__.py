@@ -1,6 +1,6 @@
 """Bayesian parameter estimation for gravitational-wave mergers."""
 
-from knell import ground, mbhb, postmerger, simulate
+from knell import galaxy, ground, mbhb, postmerger, simulate
 from knell._calls import from_c_text, get
 from knell._capi import ffi, lib
 from knell.case import Case, Result
@@ -12,6 +12,7 @@ from knell.errors import (
     NotConvergedError,
     WrongStateError,
 )
+from knell.flow import Flow, Trainer, Training
 from knell.ground import Network
 from knell.pool import Pool
 from knell.posterior import Posterior, Summary
@@ -24,6 +25,7 @@ __version__ = from_c_text(get(lib.knell_version_get, ffi.new("int64_t*")))
 __all__ = [
     "Case",
     "CaseWarning",
+    "Flow",
     "InvalidInputError",
     "InvalidLikelihoodError",
     "KnellError",
@@ -39,7 +41,10 @@ __all__ = [
     "Sampler",
     "SamplerOptions",
     "Summary",
+    "Trainer",
+    "Training",
     "WrongStateError",
+    "galaxy",
     "ground",
     "log_prior",
     "mbhb",

@@ -74,11 +74,15 @@ def _stack(columns: Any, names: Sequence[str]) -> ArrayLike:
         raise InvalidInputError(f"points lacks the parameter {missing}") from None
 
 
-def as_points(points: Points, names: Sequence[str]) -> Array:
+def rows_of(points: ArrayLike, width: int) -> Array:
     """An array of one point, or of a row for each."""
-    array = real(_stack(points, names) if hasattr(points, "keys") else points, "points")
-    if array.ndim > 2 or array.shape[-1] != len(names):
+    array = real(points, "points")
+    if array.ndim > 2 or array.shape[-1] != width:
         raise InvalidInputError(
-            f"points has the shape {array.shape}; expected ({len(names)},) or (n, {len(names)})"
+            f"points has the shape {array.shape}; expected ({width},) or (n, {width})"
         )
     return array
+
+
+def as_points(points: Points, names: Sequence[str]) -> Array:
+    return rows_of(_stack(points, names) if hasattr(points, "keys") else points, len(names))

@@ -34,6 +34,11 @@ def to_c_text(text: Path) -> bytes:
     return encoded
 
 
+def to_c_bytes(data: bytes) -> tuple[CData, int]:
+    buffer = ffi.from_buffer(data)
+    return buffer, len(buffer)
+
+
 def call(function: Function, *arguments: object) -> None:
     """Calls a function with all its arguments but the error."""
     error = ffi.new(_ERROR)
@@ -51,6 +56,12 @@ def get(function: Function, *arguments: object) -> Any:
     output = _new_output(function)
     call(function, *arguments, output)
     return output[0]
+
+
+def saved_bytes(save: Function, pointer: CData) -> bytes:
+    buffer = ffi.new("char[]", get(save, pointer, ffi.NULL, 0))
+    get(save, pointer, buffer, len(buffer))
+    return bytes(ffi.buffer(buffer))
 
 
 class Handle:

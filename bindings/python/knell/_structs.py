@@ -5,14 +5,23 @@ import functools
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from knell._calls import CData, Function, call, to_c_text
+from knell._calls import CData, Function, Handle, call, to_c_text
 from knell._capi import ffi, lib
 from knell.errors import InvalidInputError
 
 Record = TypeVar("Record")
 
 # Fields whose values are the constants KNELL_<FIELD>_*.
-_ENUMERATED = {"domain", "geometry", "method", "phase", "spectral_type", "verdict", "window"}
+_ENUMERATED = {
+    "domain",
+    "geometry",
+    "method",
+    "path",
+    "phase",
+    "spectral_type",
+    "verdict",
+    "window",
+}
 _SPELLINGS = {"METHOD_DEFAULT": "exact"} | {
     f"SPECTRAL_TYPE_{name.upper()}": name for name in ("I", "Ib", "II", "III")
 }
@@ -45,7 +54,7 @@ def _to_field(name: str, field_type: CData, value: Any) -> Any:
         return to_constant(name, value)
     if field_type == ffi.typeof("char*"):
         return ffi.new("char[]", to_c_text(value))
-    return value
+    return value._pointer if isinstance(value, Handle) else value
 
 
 def fill(struct: CData, values: Mapping[str, Any]) -> CData:

@@ -9,6 +9,7 @@ from knell._arrays import Array, copy_of
 from knell._calls import Handle, MutableHandle, Path, call, from_c_text, get, to_c_text
 from knell._capi import ffi, lib
 from knell.errors import CaseWarning, NotConvergedError
+from knell.flow import Training, TrainingOptions, to_c_training
 from knell.likelihood import Evaluator
 from knell.pool import Pool, pointer_to
 from knell.posterior import STATISTIC_NAMES, Posterior
@@ -48,6 +49,11 @@ class Case(Evaluator):
         arguments = self._pointer, _structs.fill(stated, options), pointer_to(pool)
         return Run(self.column_names, lib.knell_case_create_sampler, *arguments)
 
+    def trainer(self, *, pool: Pool | None = None, **options: Unpack[TrainingOptions]) -> Training:
+        """Trains a flow for a black-hole case's priors, detector, noise and segment."""
+        arguments = self._pointer, to_c_training(options), pointer_to(pool)
+        return Training(lib.knell_case_create_trainer, *arguments)
+
     def fit(
         self,
         out: Path | None = None,
@@ -80,7 +86,7 @@ class Result(MutableHandle):
     """What a case's finished run found. Print it for a summary, with any warnings."""
 
     def __init__(self, case: Case, run: Run, *, pool: Pool | None = None) -> None:
-        sources = case._pointer, run._pointer, run.sampling_time_s, pointer_to(pool)
+        sources = case._pointer, run._pointer, run.elapsed_s, pointer_to(pool)
         with run._lock:
             super().__init__(lib.knell_result_free, lib.knell_result_create, *sources)
         self._case, self._run, self._pool = case, run, pool

@@ -16,7 +16,8 @@ from knell._arrays import Array, ComplexArray, Points, as_points, channels, span
 from knell._calls import CData, call, get
 from knell._capi import ffi, lib
 from knell.errors import InvalidInputError
-from knell.pool import Pool
+from knell.flow import Training, TrainingOptions, to_c_training
+from knell.pool import Pool, pointer_to
 from knell.priors import Prior, Priors, from_c_priors, to_c_priors
 from knell.sampler import Run
 from knell.space import Layout, Observatory, to_c_layout, to_c_observatory
@@ -67,6 +68,8 @@ class Diagnostics:
     search_snr: float
     node_count: int
     fast_likelihood_error: float
+    started_from_flow: bool
+    """False with the method "flow" means that the blind search took over."""
 
 
 def _span_of(points: Points) -> tuple[CData, int]:
@@ -189,6 +192,26 @@ def sky(observatory: Observatory, points: Points, reference: int = 0) -> Sky:
 def diagnostics(run: Run) -> Diagnostics:
     """Of a black-hole fit's search and fast likelihood."""
     return _structs.to_record(Diagnostics, run._get(lib.knell_mbhb_get_diagnostics))
+
+
+def trainer(
+    observatory: Observatory,
+    priors: Priors,
+    layout: Layout | None = None,
+    *,
+    time_series: bool = False,
+    pool: Pool | None = None,
+    **options: Unpack[TrainingOptions],
+) -> Training:
+    """Trains a flow on simulations of the layout's segment and band."""
+    return Training(
+        lib.knell_mbhb_create_trainer,
+        to_c_observatory(observatory),
+        to_c_layout(layout or {}, is_spectrum=not time_series),
+        *to_c_priors(priors, PARAMETER_NAMES),
+        to_c_training(options),
+        pointer_to(pool),
+    )
 
 
 class _Likelihood(likelihood.Likelihood):

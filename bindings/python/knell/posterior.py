@@ -11,7 +11,7 @@ STATISTIC_NAMES = ("log_likelihood", "log_prior")
 
 @dataclass(frozen=True)
 class Summary:
-    verdict: Literal["converged", "call-limit", "evidence-disagrees", "approximate"]
+    verdict: Literal["converged", "call-limit", "evidence-disagrees", "approximate", "flow-failed"]
     generations: int
     likelihood_calls: int
     log_evidence: float

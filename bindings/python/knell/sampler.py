@@ -1,7 +1,6 @@
-"""Runs of the sampler. Python drives each step, so no exception crosses the library's stack."""
+"""Runs of the sampler."""
 
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypedDict, Unpack
 
@@ -10,12 +9,14 @@ from numpy.typing import ArrayLike
 
 from knell import _structs
 from knell._arrays import Array, span, vector
-from knell._calls import CData, Function, MutableHandle, Path, to_c_text
-from knell._capi import ffi, lib
-from knell.errors import InvalidInputError, KnellError, NotConvergedError, WrongStateError
+from knell._calls import CData, Function, to_c_bytes
+from knell._capi import lib
+from knell.errors import InvalidInputError, NotConvergedError, WrongStateError
+from knell.flow import Flow
 from knell.pool import Pool, pointer_to
 from knell.posterior import STATISTIC_NAMES, Posterior, Summary
 from knell.priors import Priors, to_c_priors
+from knell.stepping import Stepper
 
 LogLikelihood = Callable[[Array], ArrayLike]
 """Takes a row for each point, with the priors' order of columns, and gives ln L for each."""
@@ -29,6 +30,8 @@ class SamplerOptions(TypedDict, total=False):
     particles: int
     effective_draws: int
     max_likelihood_calls: int
+    flow: Flow
+    """For black holes, in place of the built-in one."""
 
 
 @dataclass(frozen=True)
@@ -45,22 +48,22 @@ def to_c_options(options: SamplerOptions) -> CData:
     return _structs.new(lib.knell_sampler_options_init, options)
 
 
-class Run(MutableHandle):
+class Run(Stepper[Progress, Posterior]):
     """A fit, as the `sampler` method of a built-in likelihood or a case makes it."""
 
+    _save, _load = lib.knell_sampler_save, lib.knell_sampler_load
+    _write, _read = lib.knell_checkpoint_write, lib.knell_checkpoint_read
+
     def __init__(self, column_names: Sequence[str], create: Function, *arguments: object) -> None:
-        started_s = time.perf_counter()
         super().__init__(lib.knell_sampler_free, create, *arguments)
         self.column_names = tuple(column_names)
-        self.sampling_time_s = time.perf_counter() - started_s
-        """On the wall clock, in this process."""
 
     @property
     def options(self) -> SamplerOptions:
-        """Those in force, with knell's choices."""
+        """Those in force, with knell's choices, but for the flow."""
         struct = to_c_options({})
         self._call(lib.knell_sampler_get_options, struct)
-        names = SamplerOptions.__annotations__
+        names = [name for name in SamplerOptions.__annotations__ if name != "flow"]
         return {name: _structs.read(struct, name) for name in names}  # type: ignore[return-value]
 
     @property
@@ -74,53 +77,6 @@ class Run(MutableHandle):
     def _advance(self) -> None:
         self._call(lib.knell_sampler_step)
 
-    def step(self) -> None:
-        started_s = time.perf_counter()
-        self._advance()
-        self.sampling_time_s += time.perf_counter() - started_s
-
-    def __iter__(self) -> Iterator[Progress]:
-        """Takes each remaining step, and gives the progress after it."""
-        while not self.finished:
-            self.step()
-            yield self.progress
-
-    def run(
-        self,
-        *,
-        on_progress: Callable[[Progress], object] | None = None,
-        checkpoint: Path | None = None,
-        checkpoint_interval_s: float = 60.0,
-    ) -> Posterior:
-        """Samples to the end.
-
-        An exception in the likelihood or `on_progress`, or Ctrl-C, stops it, and another call goes
-        on to the same bytes. The `checkpoint` file is resumed from if it exists, and is written at
-        intervals, on such an exception, and at the end.
-        """
-        if checkpoint is not None and self.progress.likelihood_calls == 0:
-            self._get(lib.knell_checkpoint_read, to_c_text(checkpoint))
-        written_s = time.monotonic()
-        try:
-            while not self.finished:
-                self.step()
-                if on_progress is not None:
-                    on_progress(self.progress)
-                if time.monotonic() - written_s >= checkpoint_interval_s:
-                    self._write_checkpoint(checkpoint)
-                    written_s = time.monotonic()
-        except BaseException as stop:
-            # What the library refused would be refused again on resuming.
-            if not isinstance(stop, KnellError):
-                self._write_checkpoint(checkpoint)
-            raise
-        self._write_checkpoint(checkpoint)
-        return self.posterior()
-
-    def _write_checkpoint(self, path: Path | None) -> None:
-        if path is not None:
-            self._call(lib.knell_checkpoint_write, to_c_text(path))
-
     def posterior(self) -> Posterior:
         """Of a finished run. One that did not converge raises NotConvergedError."""
         summary = self._get(lib.knell_sampler_get_summary)
@@ -133,17 +89,7 @@ class Run(MutableHandle):
             raise
         return posterior
 
-    def save(self) -> bytes:
-        """A checkpoint."""
-        with self._lock:
-            buffer = ffi.new("char[]", self._get(lib.knell_sampler_save, ffi.NULL, 0))
-            self._get(lib.knell_sampler_save, buffer, len(buffer))
-        return bytes(ffi.buffer(buffer))
-
-    def load(self, checkpoint: bytes) -> None:
-        """Resumes. A checkpoint that is damaged, or of another run, is refused."""
-        buffer = ffi.from_buffer(checkpoint)
-        self._call(lib.knell_sampler_load, buffer, len(buffer))
+    _outcome = posterior
 
 
 class Sampler(Run):
@@ -165,14 +111,12 @@ class Sampler(Run):
         for name in STATISTIC_NAMES:
             if name in priors:
                 raise InvalidInputError(f"{name} names a column of the draws, not a parameter")
-        data = ffi.from_buffer(identity)
         super().__init__(
             [*priors, *STATISTIC_NAMES],
             lib.knell_sampler_create,
             *to_c_priors(priors, list(priors)),
             to_c_options(options),
-            data,
-            len(data),
+            *to_c_bytes(identity),
             pointer_to(pool),
         )
         self._log_likelihood = log_likelihood
@@ -186,6 +130,7 @@ class Sampler(Run):
     def tell(self, log_likelihoods: ArrayLike) -> None:
         """Takes ln L, which may be -inf, for each of those points."""
         self._call(lib.knell_sampler_tell, *span(vector(log_likelihoods, "the log-likelihood")))
+        self._has_begun = True
 
     def _advance(self) -> None:
         if self._log_likelihood is None:

@@ -43,6 +43,9 @@ class PostmergerOptions(_Options, total=False):
 class MbhbOptions(_Options, total=False):
     draw: bool
     """Takes the parameters that are not given from the prior."""
+    foreground: Literal["population"] | Path
+    """A drawn Galaxy or a catalogue, in place of Gaussian confusion noise."""
+    population_size: int
 
 
 def _as_field(value: Any) -> Any:

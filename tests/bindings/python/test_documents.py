@@ -14,6 +14,11 @@ def bare_python(*arguments, folder):
     return run(os.environ["KNELL_BARE_PYTHON"], "-B", *arguments, env={}, cwd=folder).stdout
 
 
+def assert_same_draws(folder):
+    ours, theirs = (read_posterior(folder / name) for name in ("ours.json", "theirs.json"))
+    np.testing.assert_array_equal(ours, theirs)
+
+
 @pytest.mark.usefixtures("run_bilby")
 def test_the_manual_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -36,9 +41,17 @@ def test_the_package_from_git_has_the_commands_bytes(case, tmp_path):
     script = f"import knell; knell.Case({str(case)!r}).fit('ours.json')"
     bare_python("-c", script, folder=tmp_path)
     run(COMMAND, "fit", case, "--out", tmp_path / "theirs.json")
-    ours, theirs = (read_posterior(tmp_path / name) for name in ("ours.json", "theirs.json"))
-    np.testing.assert_array_equal(ours, theirs)
+    assert_same_draws(tmp_path)
 
 
 def test_the_version_is_the_commands():
     assert knell.__version__ in run(COMMAND, "--version").stdout.split()
+
+
+def test_the_package_from_git_holds_the_trained_model(tmp_path):
+    fit = "knell.Case('m/case.toml').fit('ours.json', method='flow-only')"
+    bare_python("-c", f"import knell; knell.simulate.mbhb('m'); {fit}", folder=tmp_path)
+    run(
+        COMMAND, "fit", "m/case.toml", "--method", "flow-only", "--out", "theirs.json", cwd=tmp_path
+    )
+    assert_same_draws(tmp_path)

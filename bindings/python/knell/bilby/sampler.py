@@ -26,7 +26,7 @@ class Knell(bilby.core.sampler.base_sampler.Sampler):  # type: ignore[misc]
 
     Parameters
     ==========
-    seed, method, particles, effective_draws, max_likelihood_calls:
+    seed, method, particles, effective_draws, max_likelihood_calls, flow:
         As in knell.SamplerOptions. The seed is 1 unless it is given.
     npool: int
         Processes for the likelihood, or threads for one of knell's own. No result depends on it.
@@ -89,7 +89,7 @@ class Knell(bilby.core.sampler.base_sampler.Sampler):  # type: ignore[misc]
 
     def _complete(self, run: knell.Run) -> Posterior:
         """Runs to the end. The checkpoint outlives only a run that was interrupted."""
-        self.kwargs.update(run.options)
+        self.kwargs.update(run.options, flow=None)  # They are saved with the result.
         _, (folder,) = self.get_expected_outputs(self.outdir, self.label)
         checkpoint = Path(folder, "checkpoint")
         checkpoint.parent.mkdir(parents=True, exist_ok=True)
