@@ -29,11 +29,15 @@ def static_flags(package):
     return [f"-l:lib{flag[2:]}.a" if flag.startswith("-lknell") else flag for flag in flags]
 
 
-def check_gaussian(program, is_static):
-    """It runs with no help from the environment."""
+def run_alone(program, is_static):
+    """The number that it prints, with no help from the environment."""
     assert ("libknell" not in run("readelf", "--dynamic", program).stdout) == is_static
-    [log_evidence] = numbers(run(program, env={}).stdout)
-    assert log_evidence == pytest.approx(math.log(1 / 100), abs=0.05)
+    [number] = numbers(run(program, env={}).stdout)
+    return number
+
+
+def check_gaussian(program, is_static):
+    assert run_alone(program, is_static) == pytest.approx(math.log(1 / 100), abs=0.05)
 
 
 @pytest.fixture
@@ -107,6 +111,6 @@ def test_an_archive_is_a_meson_subproject(consumer, archive):
     # Nothing is cached for these paths, so it is built in the way that takes least time.
     options = ["--buildtype=plain", "-Dcpp_args=-DHWY_COMPILE_ONLY_STATIC"]
     run("meson", "setup", consumer / "build", consumer, *options, env=os.environ)
-    run("ninja", "-C", consumer / "build", "-j2", "gaussian", "gaussian_static", env=os.environ)
-    check_gaussian(consumer / "build/gaussian", is_static=False)
-    check_gaussian(consumer / "build/gaussian_static", is_static=True)
+    run("ninja", "-C", consumer / "build", "-j2", env=os.environ)
+    for name, is_static in (("waveform", False), ("waveform_static", True)):
+        assert run_alone(consumer / "build" / name, is_static) == pytest.approx(math.cos(1))
