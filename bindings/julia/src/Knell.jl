@@ -21,6 +21,7 @@ export mbhb_fast_model, mbhb_info
 export Case, read_points, simulate_postmerger_case, simulate_mbhb_case
 export Sampler, Batched, ask, ask!, tell!, step!, progress, isfinished, save_checkpoint
 export load_checkpoint!, Fit, fit_model
+export Flow, Trainer, train_flow, write_flow, flow_draws, flow_draws!, flow_log_density
 
 include("library.jl")
 include("raw.jl")
@@ -33,6 +34,8 @@ include("ground.jl")
 include("postmerger.jl")
 include("mbhb.jl")
 include("cases.jl")
+include("runs.jl")
+include("flow.jl")
 include("sampler.jl")
 include("fit.jl")
 

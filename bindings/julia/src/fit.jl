@@ -6,7 +6,8 @@ The result of a finished [`Sampler`](@ref).
 - `draws`: a column table of equal weights, with the parameters, `log_likelihood`, `log_prior`, and
   what a built-in model derives.
 - `summary`: `verdict`, `log_evidence`, `log_evidence_error`, `effective_draws`, `likelihood_calls`
-  and more. For a built-in model, the evidence is the Bayes factor against noise.
+  and more. For a built-in model, the evidence is the Bayes factor against noise. An `MbhbModel`
+  adds its diagnostics, such as `search_snr` and `started_from_flow`.
 - `options`: the sampler's settings, with those that the library chose.
 - `description`: for a case, the command's summary with its warnings. Otherwise it is empty.
 """
@@ -24,9 +25,6 @@ struct NotConverged <: Exception
 end
 
 Base.showerror(io::IO, failure::NotConverged) = print(io, "NotConverged: ", failure.message)
-
-"A fit's `on_progress` returned `false`."
-struct Cancelled <: Exception end
 
 function check_output(model, path)
     isnothing(path) && return
@@ -48,9 +46,16 @@ function report_on_case(sampler::Sampler, path, sampling_time_s)
     end
 end
 
+function summary_of(sampler::Sampler)
+    summary = obtain(knell_summary, knell_sampler_get_summary, sampler.handle)
+    sampler.model isa MbhbModel || return summary
+    diagnostics = obtain(knell_mbhb_diagnostics, knell_mbhb_get_diagnostics, sampler.handle)
+    return merge(summary, diagnostics)
+end
+
 function Fit(sampler::Sampler; output = nothing, examine = true, sampling_time_s = 0.0)
     check_output(sampler.model, output)
-    summary = obtain(knell_summary, knell_sampler_get_summary, sampler.handle)
+    summary = summary_of(sampler)
     cells = Matrix{Float64}(undef, summary.column_count, summary.draw_count)
     arguments = (sampler.handle, counted(cells)...)
     why_unconverged = call_tolerating(KNELL_NOT_CONVERGED, knell_sampler_get_draws, arguments...)
@@ -75,29 +80,6 @@ function Base.show(io::IO, ::MIME"text/plain", fit::Fit)
     print(io, "ln Z = ", rounded(:log_evidence), " ± ", rounded(:log_evidence_error))
 end
 
-function run!(after_step, sampler::Sampler, on_progress)
-    while !isfinished(sampler)
-        step!(sampler)
-        after_step()
-        isnothing(on_progress) && continue
-        on_progress(progress(sampler)) === false && throw(Cancelled())
-    end
-end
-
-function run_with_checkpoints!(sampler::Sampler, on_progress, path, interval_s)
-    load_checkpoint!(sampler, path) # One that is refused stays as it was.
-    saved_s = Ref(time())
-    try
-        run!(sampler, on_progress) do
-            time() - saved_s[] >= interval_s || return
-            save_checkpoint(sampler, path)
-            saved_s[] = time()
-        end
-    finally
-        save_checkpoint(sampler, path)
-    end
-end
-
 """
     fit_model(case; keywords...)
     fit_model(model, priors; keywords...)
@@ -110,7 +92,10 @@ named tuple of the same names, or is [`Batched`](@ref). If it throws, or on Ctrl
 and the exception goes on to you.
 
 # Keywords
-- `seed`, `method`, `particles`, `effective_draws`, `max_likelihood_calls`: the sampler's settings.
+- `seed`, `particles`, `effective_draws`, `max_likelihood_calls`: the sampler's settings.
+- `method = :exact`: for black holes, `:flow` gives the same posterior but starts from a trained
+  flow's draws, and `:flow_only` gives `effective_draws` of those approximate draws and no evidence.
+- `flow`: a [`Flow`](@ref) in place of the built-in one for Taiji.
 - `threads = 1`: the library's own, or 0 for one on each core. The result does not depend on them.
 - `on_progress`: takes [`progress`](@ref) after each step. `false` throws [`Cancelled`](@ref).
 - `checkpoint`: a file to resume from. It is saved every `checkpoint_interval_s = 60`, and however
@@ -133,11 +118,7 @@ function fit_model(
     started_s = time()
     sampler = Sampler(model, priors...; settings...)
     try
-        if isnothing(checkpoint)
-            run!(Returns(nothing), sampler, on_progress)
-        else
-            run_with_checkpoints!(sampler, on_progress, checkpoint, checkpoint_interval_s)
-        end
+        finish!(sampler, on_progress, checkpoint, checkpoint_interval_s)
         return Fit(sampler; output, examine, sampling_time_s = time() - started_s)
     finally
         close(sampler)

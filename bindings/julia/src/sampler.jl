@@ -28,7 +28,7 @@ A run that you drive yourself, with the arguments of [`fit_model`](@ref). Repeat
 in the last form [`ask`](@ref) and [`tell!`](@ref), until [`isfinished`](@ref), and then call
 [`Fit`](@ref). One task at a time may use it. `close` frees it and its threads at once.
 """
-struct Sampler <: Owner
+struct Sampler <: Run
     handle::Handle{knell_sampler}
     pool::Pool
     model::Union{Model,Batched,Nothing}
@@ -39,6 +39,14 @@ end
 
 sampler_options() = Settings(knell_sampler_options, knell_sampler_options_init)
 
+function configure!(options::Settings; flow::Union{Flow,Nothing} = nothing, settings...)
+    if !isnothing(flow)
+        push!(options.referents, flow)
+        options.value.flow = Base.unsafe_convert(Ptr{knell_flow}, flow.handle)
+    end
+    return apply!(options, settings)
+end
+
 function options_in_force(handle::Handle{knell_sampler})
     options = sampler_options()
     call(knell_sampler_get_options, handle, options)
@@ -46,13 +54,7 @@ function options_in_force(handle::Handle{knell_sampler})
 end
 
 function start_sampler(model, columns, threads, create, inputs...)
-    pool = Pool(threads)
-    handle = try
-        Handle(knell_sampler, knell_sampler_free, create, inputs..., pool.handle)
-    catch
-        close(pool)
-        rethrow()
-    end
+    handle, pool = start_run(knell_sampler, knell_sampler_free, threads, create, inputs...)
     room = model isa Model ? 0 : options_in_force(handle).value.particles
     points = zeros(length(parameters_among(columns)), room)
     return Sampler(handle, pool, model, columns, points, zeros(room))
@@ -61,7 +63,7 @@ end
 function Sampler(case::Case; threads = 1, settings...)
     options = sampler_options()
     call(knell_case_get_sampler_options, case.handle, options)
-    inputs = (case.handle, apply!(options, settings))
+    inputs = (case.handle, configure!(options; settings...))
     return start_sampler(case, case.columns, threads, knell_case_create_sampler, inputs...)
 end
 
@@ -70,7 +72,7 @@ Sampler(model::MbhbModel; keywords...) = Sampler(model, mbhb_priors(); keywords.
 
 function Sampler(model::Model, @nospecialize(priors::NamedTuple); threads = 1, settings...)
     raw = raw_priors(priors, model.parameters)
-    inputs = (model.handle, raw, length(raw), apply!(sampler_options(), settings))
+    inputs = (model.handle, raw, length(raw), configure!(sampler_options(); settings...))
     return start_sampler(model, column_names(model), threads, sampler_maker(model), inputs...)
 end
 
@@ -85,7 +87,7 @@ function Sampler(
     allunique(columns) || refuse("no parameter may be named log_likelihood or log_prior")
     raw = raw_priors(priors, names_in(priors))
     bytes = Vector{UInt8}(key)
-    inputs = (raw, length(raw), apply!(sampler_options(), settings), bytes, length(bytes))
+    inputs = (raw, length(raw), configure!(sampler_options(); settings...), bytes, length(bytes))
     return start_sampler(model, columns, threads, knell_sampler_create, inputs...)
 end
 
@@ -94,13 +96,6 @@ Sampler(priors::NamedTuple; keywords...) = Sampler(nothing, priors; keywords...)
 function Sampler(log_likelihood::F, priors::NamedTuple{Names}; keywords...) where {F,Names}
     return Sampler(Batched(Pointwise{Names,F}(log_likelihood)), priors; keywords...)
 end
-
-function Base.close(sampler::Sampler)
-    finalize(sampler.handle)
-    close(sampler.pool)
-end
-
-Base.deepcopy_internal(::Sampler, ::IdDict) = refuse("a sampler is copied through a checkpoint")
 
 function Base.show(io::IO, sampler::Sampler)
     print(io, "Sampler(", join(parameters_among(sampler.columns), ", "), ")")
@@ -140,7 +135,6 @@ function step!(sampler::Sampler)
     else
         call(knell_sampler_step, sampler.handle)
     end
-    GC.safepoint() # Where a Ctrl-C is thrown.
     return sampler
 end
 

@@ -10,7 +10,11 @@ const CHOICES = Dict{Symbol,Dict{Symbol,Int64}}(
         :sine => KNELL_PRIOR_SINE,
         :cosine => KNELL_PRIOR_COSINE,
     ),
-    :method => Dict(:exact => KNELL_METHOD_DEFAULT, :flow => KNELL_METHOD_FLOW),
+    :method => Dict(
+        :exact => KNELL_METHOD_DEFAULT,
+        :flow => KNELL_METHOD_FLOW,
+        :flow_only => KNELL_METHOD_FLOW_ONLY,
+    ),
     :phase => Dict(
         :prior => KNELL_PHASE_PRIOR,
         :annealing => KNELL_PHASE_ANNEALING,
@@ -21,6 +25,8 @@ const CHOICES = Dict{Symbol,Dict{Symbol,Int64}}(
         :converged => KNELL_VERDICT_CONVERGED,
         :call_limit => KNELL_VERDICT_CALL_LIMIT,
         :evidence_disagrees => KNELL_VERDICT_EVIDENCE_DISAGREES,
+        :approximate => KNELL_VERDICT_APPROXIMATE,
+        :flow_failed => KNELL_VERDICT_FLOW_FAILED,
     ),
     :window => Dict(:tukey => KNELL_WINDOW_TUKEY, :none => KNELL_WINDOW_NONE),
     :spectral_type => Dict(
@@ -44,10 +50,15 @@ const CHOICES = Dict{Symbol,Dict{Symbol,Int64}}(
     ),
     :domain => Dict(:frequency => KNELL_DOMAIN_FREQUENCY, :time => KNELL_DOMAIN_TIME),
     :frame => Dict(:barycentre => KNELL_FRAME_BARYCENTRE, :detector => KNELL_FRAME_DETECTOR),
+    :path => Dict(:trig => KNELL_PATH_TRIG, :linear => KNELL_PATH_LINEAR),
 )
 
-const FLAGS =
-    (:chirp_mass_outside_calibration, :lambda_tilde_outside_calibration, :prompt_collapse_likely)
+const FLAGS = (
+    :chirp_mass_outside_calibration,
+    :lambda_tilde_outside_calibration,
+    :prompt_collapse_likely,
+    :started_from_flow,
+)
 
 function code_of(setting::Symbol, choice)
     choices = CHOICES[setting]
@@ -59,7 +70,7 @@ end
 
 name_of(setting::Symbol, code::Integer) = findfirst(==(code), CHOICES[setting])::Symbol
 
-"The fields that a user sets or reads. Sizes, and arrays with their lengths, are left out."
+"The fields that a user sets or reads. Sizes, handles, and arrays with their lengths are left out."
 function public_fields(T::Type)
     is_public(name) = !(name in (:size, :noise_length) || fieldtype(T, name) <: Ptr)
     return filter(is_public, collect(Symbol, fieldnames(T)))

@@ -1,53 +1,22 @@
-clock_s <- function() .subset2(proc.time(), "elapsed")
-
-# Makes `action` run at most once in each interval.
-throttled <- function(action, interval_s) {
-  last_s <- clock_s()
-  function(...) {
-    if (clock_s() - last_s >= interval_s) {
-      action(...)
-      last_s <<- clock_s()
-    }
-    NULL
-  }
-}
-
-as_progress_function <- function(progress) {
-  if (is.function(progress)) {
-    return(progress)
-  }
-  if (isTRUE(progress)) {
-    return(throttled(function(state) message("knell: ", describe_progress(state)), 1))
-  }
-  if (!isFALSE(progress)) refuse("progress must be TRUE, FALSE or a function")
-  function(state) NULL
-}
-
-run_sampler <- function(sampler, on_progress, checkpoint, checkpoint_interval_s) {
-  save_if_due <- function() NULL
-  if (!is.null(checkpoint)) {
-    load_checkpoint(sampler, checkpoint)
-    # Only now, so that a checkpoint which is refused stays as it was.
-    on.exit(save_checkpoint(sampler, checkpoint))
-    save_if_due <- throttled(function() save_checkpoint(sampler, checkpoint), checkpoint_interval_s)
-  }
-  state <- sampler_progress(sampler)
-  while (state$phase != "finished") {
-    state <- sampler_step(sampler)
-    save_if_due()
-    if (isFALSE(on_progress(state))) fail("knell_cancelled", "the fit was cancelled")
-  }
+sampling_run <- function(sampler) {
+  list(
+    step = function() sampler_step(sampler),
+    progress = function() sampler_progress(sampler),
+    is_finished = function(state) state$phase == "finished",
+    describe = describe_progress,
+    save = function(path) save_checkpoint(sampler, path),
+    load = function(path) load_checkpoint(sampler, path)
+  )
 }
 
 fit_model <- function(model, priors = NULL, ..., threads = 1, progress = interactive(),
                       output = NULL, examine = TRUE, checkpoint = NULL,
                       checkpoint_interval_s = 60) {
-  on_progress <- as_progress_function(progress)
   check_output(model, output)
   started_s <- clock_s()
   sampler <- create_sampler(model, priors, ..., threads = threads)
   on.exit(close(sampler))
-  run_sampler(sampler, on_progress, checkpoint, checkpoint_interval_s)
+  run_to_end(sampling_run(sampler), progress, checkpoint, checkpoint_interval_s)
   sampler_result(sampler, output, examine, clock_s() - started_s)
 }
 

@@ -70,7 +70,7 @@ sampler_step <- function(sampler) {
   } else {
     .Call(C_step, handle)
   }
-  invisible(.Call(C_progress, handle))
+  invisible()
 }
 
 sampler_progress <- function(sampler) .Call(C_progress, sampler_handle(sampler))

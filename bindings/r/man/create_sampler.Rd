@@ -36,7 +36,7 @@ load_checkpoint(sampler, path)
 \value{
 \code{sampler_ask} gives a matrix with a row for each point, and may give none.
 
-\code{sampler_progress} and \code{sampler_step} give a list of \code{phase} (\code{"prior"},
+\code{sampler_progress} gives a list of \code{phase} (\code{"prior"},
 \code{"annealing"}, \code{"posterior"} or \code{"finished"}), \code{likelihood_calls},
 \code{inverse_temperature}, \code{effective_draws}, and a guess at the \code{fraction_done}.
 

@@ -28,9 +28,9 @@ these classes:
 }
 }
 \section{Memory and random numbers}{
-Models, networks, pools and samplers live in the library. The garbage collector frees them, but does
-not see their size, so \code{close} a large model when you are done with it. They do not survive
-\code{\link{saveRDS}}, though a fit does. Forked workers can use their parent's models.
+Models, networks, flows, pools and samplers live in the library. The garbage collector frees them,
+but does not see their size, so \code{close} a large model when you are done with it. They do not
+survive \code{\link{saveRDS}}, though a fit does. Forked workers can use their parent's models.
 
 The library has its own random numbers. Pass it a \code{seed}, from 0 to \eqn{2^{53}};
 \code{\link{set.seed}} has no effect.

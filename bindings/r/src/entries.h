@@ -22,6 +22,11 @@
   DO(mbhb_waveform, 2) DO(mbhb_response, 4) DO(mbhb_simulate, 5) DO(change_frame, 3) \
   DO(mbhb_sky, 3) DO(mbhb, 3) DO(mbhb_fast, 2) DO(mbhb_info, 1) DO(mbhb_snr, 3) \
   DO(mbhb_diagnostics, 1) \
+  /* flow.c */ \
+  DO(pair_trainer, 4) DO(mbhb_trainer, 5) DO(case_trainer, 3) DO(train, 1) \
+  DO(training_progress, 1) DO(save_trainer, 2) DO(load_trainer, 2) DO(trained_flow, 1) \
+  DO(read_flow, 1) DO(check_flow_path, 1) DO(write_flow, 2) DO(flow_shape, 1) DO(flow_draws, 5) \
+  DO(flow_log_density, 4) \
   /* files.c */ \
   DO(read_case, 1) DO(advisories, 1) DO(case_columns, 1) DO(read_points, 2) \
   DO(check_result_path, 1) DO(result, 4) DO(describe, 1) DO(write_result, 3) \

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "handle.h"
+
 /* A list of names for a message. */
 typedef struct name_list {
   char text[KNELL_MESSAGE_SIZE / 2];
@@ -57,6 +59,9 @@ static void read_field(const field* member, SEXP value, void* address) {
       return;
     case FIELD_CHOICE:
       *(int64_t*)address = as_choice(value, member->name, member->choices);
+      return;
+    case FIELD_FLOW:
+      *(const knell_flow**)address = GET(flow, value);
       return;
   }
 }

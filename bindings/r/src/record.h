@@ -14,7 +14,8 @@ typedef enum field_type {
   FIELD_SEED,
   FIELD_TEXT,
   FIELD_PATH,
-  FIELD_CHOICE
+  FIELD_CHOICE,
+  FIELD_FLOW /* Is read, but not given back. */
 } field_type;
 
 typedef struct field {
@@ -44,7 +45,8 @@ int64_t as_choice(SEXP value, const char* name, const char* const* choices);
 extern const record prior_record, sampler_options_record, progress_record, summary_record,
     response_record, network_options_record, band_record, injection_record, binary_record,
     prediction_record, observatory_record, tdi_layout_record, mbhb_info_record,
-    mbhb_diagnostics_record, simulation_options_record, mbhb_simulation_options_record;
+    mbhb_diagnostics_record, simulation_options_record, mbhb_simulation_options_record,
+    training_options_record, training_progress_record;
 
 /* Priors are a list of records. */
 typedef struct prior_array {

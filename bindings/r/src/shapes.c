@@ -21,8 +21,10 @@ static const char* const kPriorKinds[] = {[KNELL_PRIOR_UNIFORM] = "uniform",
                                           [KNELL_PRIOR_SINE] = "sine",
                                           [KNELL_PRIOR_COSINE] = "cosine",
                                           NULL};
-static const char* const kMethods[] = {
-    [KNELL_METHOD_DEFAULT] = "exact", [KNELL_METHOD_FLOW] = "flow", NULL};
+static const char* const kMethods[] = {[KNELL_METHOD_DEFAULT] = "exact",
+                                       [KNELL_METHOD_FLOW] = "flow",
+                                       [KNELL_METHOD_FLOW_ONLY] = "flow-only",
+                                       NULL};
 static const char* const kPhases[] = {[KNELL_PHASE_PRIOR] = "prior",
                                       [KNELL_PHASE_ANNEALING] = "annealing",
                                       [KNELL_PHASE_POSTERIOR] = "posterior",
@@ -31,6 +33,8 @@ static const char* const kPhases[] = {[KNELL_PHASE_PRIOR] = "prior",
 static const char* const kVerdicts[] = {[KNELL_VERDICT_CONVERGED] = "converged",
                                         [KNELL_VERDICT_CALL_LIMIT] = "call-limit",
                                         [KNELL_VERDICT_EVIDENCE_DISAGREES] = "evidence-disagrees",
+                                        [KNELL_VERDICT_APPROXIMATE] = "approximate",
+                                        [KNELL_VERDICT_FLOW_FAILED] = "flow-failed",
                                         NULL};
 static const char* const kWindows[] = {
     [KNELL_WINDOW_TUKEY] = "tukey", [KNELL_WINDOW_NONE] = "none", NULL};
@@ -45,6 +49,8 @@ static const char* const kGeometries[] = {[KNELL_GEOMETRY_DEFAULT] = "default",
                                           NULL};
 static const char* const kDomains[] = {
     [KNELL_DOMAIN_FREQUENCY] = "frequency", [KNELL_DOMAIN_TIME] = "time", NULL};
+static const char* const kPaths[] = {
+    [KNELL_PATH_TRIG] = "trig", [KNELL_PATH_LINEAR] = "linear", NULL};
 
 #define STRUCT knell_prior
 RECORD(prior, CHOICE(kind, kPriorKinds), FIELD(minimum, REAL), FIELD(maximum, REAL),
@@ -53,7 +59,8 @@ RECORD(prior, CHOICE(kind, kPriorKinds), FIELD(minimum, REAL), FIELD(maximum, RE
 
 #define STRUCT knell_sampler_options
 RECORD(sampler_options, FIELD(size, HIDDEN), FIELD(seed, SEED), CHOICE(method, kMethods),
-       FIELD(particles, COUNT), FIELD(effective_draws, COUNT), FIELD(max_likelihood_calls, COUNT));
+       FIELD(particles, COUNT), FIELD(effective_draws, COUNT), FIELD(max_likelihood_calls, COUNT),
+       FIELD(flow, FLOW));
 #undef STRUCT
 
 #define STRUCT knell_progress
@@ -125,7 +132,7 @@ RECORD(mbhb_info, FIELD(start_time_s, REAL), FIELD(duration_s, REAL),
 
 #define STRUCT knell_mbhb_diagnostics
 RECORD(mbhb_diagnostics, FIELD(search_snr, REAL), FIELD(node_count, COUNT),
-       FIELD(fast_likelihood_error, REAL));
+       FIELD(fast_likelihood_error, REAL), FIELD(started_from_flow, FLAG));
 #undef STRUCT
 
 #define STRUCT knell_simulation_options
@@ -144,4 +151,16 @@ RECORD(mbhb_simulation_options, FIELD(size, HIDDEN), FIELD(parameters, TEXT), FI
        FIELD(snr, REAL), FIELD(psd_path, PATH), FIELD(asd_path, PATH), FIELD(add_noise, FLAG),
        FIELD(seed, SEED), FIELD(overwrite, FLAG), FIELD(foreground, PATH),
        FIELD(population_size, COUNT));
+#undef STRUCT
+
+#define STRUCT knell_training_options
+RECORD(training_options, FIELD(size, HIDDEN), FIELD(seed, SEED), CHOICE(path, kPaths),
+       FIELD(rounds, COUNT), FIELD(batch_size, COUNT), FIELD(learning_rate, REAL),
+       FIELD(embedding_width, COUNT), FIELD(embedding_blocks, COUNT), FIELD(width, COUNT),
+       FIELD(blocks, COUNT));
+#undef STRUCT
+
+#define STRUCT knell_training_progress
+RECORD(training_progress, FIELD(rounds_done, COUNT), FIELD(rounds, COUNT), FIELD(examples, COUNT),
+       FIELD(training_loss, REAL), FIELD(validation_loss, REAL), FIELD(best_validation_loss, REAL));
 #undef STRUCT

@@ -41,3 +41,5 @@ const BOX = (x = uniform_prior(-10, 10), y = uniform_prior(-10, 10))
 gaussian(point) = -(point.x^2 + point.y^2) / 2 - log(2π)
 
 const QUICK = (particles = 128, effective_draws = 500)
+
+const COMMAND = joinpath(ENV["KNELL_PREFIX"], "bin", "knell")

@@ -2,7 +2,6 @@ simulated(simulate; settings...) = @test_logs (:info,) simulate(tempname(); snr 
 remnant_path = simulated(simulate_postmerger_case; oscillators = "peak")
 
 @testset "a case has the command's likelihood, and a model's columns" begin
-    command = joinpath(ENV["KNELL_PREFIX"], "bin", "knell")
     for (path, model, point) in (
         (remnant_path, remnant_model(zeros(2048, 2)), collect(REMNANT)),
         (simulated(simulate_mbhb_case), black_hole_model(), BLACK_HOLES),
@@ -12,7 +11,7 @@ remnant_path = simulated(simulate_postmerger_case; oscillators = "peak")
         rows = (parameter_names(case), point)
         write(table, join([join(reverse(row), " ") * "\n" for row in rows]))
         @test read_points(case, table)[:, 1] == point
-        printed = readchomp(`$command loglike $path $table`)
+        printed = readchomp(`$COMMAND loglike $path $table`)
         @test log_likelihood(case, point) == parse(Float64, printed)
         @test case.columns == Knell.column_names(model)
     end

@@ -51,3 +51,7 @@ box <- list(x = prior_uniform(-10, 10), y = prior_uniform(-10, 10))
 gaussian <- vectorised(function(points) rowSums(dnorm(points, log = TRUE)))
 
 quick_fit <- function(...) fit_model(..., particles = 128, effective_draws = 500)
+
+command <- function(...) {
+  system2(file.path(Sys.getenv("KNELL_PREFIX"), "bin/knell"), c(...), stdout = TRUE)
+}

@@ -1,5 +1,4 @@
 quietly <- suppressMessages
-command <- function(...) system2(file.path(Sys.getenv("KNELL_PREFIX"), "bin/knell"), c(...), TRUE)
 
 test("a case has the command's likelihood, and a model's columns", {
   paths <- quietly(c(
