@@ -2,6 +2,7 @@
 module knell
   use knell_base, only: knell_library_version, knell_pool
   use knell_c, c_observatory => knell_observatory
+  use knell_flows
   use knell_ground
   use knell_sampling
   use knell_space

@@ -3,16 +3,18 @@ module knell_io
   use, intrinsic :: iso_c_binding
   use knell_base
   use knell_c
+  use knell_flows
   use knell_sampling
   implicit none (type, external)
   private
   public :: knell_case, knell_result, knell_read_checkpoint, knell_write_checkpoint
+  public :: knell_read_flow, knell_write_flow
 
   type, extends(knell_handle) :: knell_case
   contains
     procedure :: read => read_case
     procedure :: get_advisories, get_column_names, read_points, evaluate, get_sampler_options
-    procedure :: create_sampler
+    procedure :: create_sampler, create_trainer
   end type
 
   type, extends(knell_handle) :: knell_result
@@ -136,6 +138,47 @@ contains
     integer :: status
     status = knell_case_create_sampler(self%handle, options, pool_handle(pool), made, error)
     call sampler%own(made, knell_sampler_free)
+    call report(status, error, stat, errmsg)
+  end subroutine
+
+  !> For a black-hole case's priors, detector, noise and segment.
+  subroutine create_trainer(self, trainer, options, pool, stat, errmsg)
+    class(knell_case), intent(in) :: self
+    type(knell_trainer), intent(inout) :: trainer
+    type(knell_training_options), intent(in), optional :: options
+    type(knell_pool), intent(in), optional :: pool
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: made
+    type(knell_error) :: error
+    integer :: status
+    status = knell_case_create_trainer(self%handle, options, pool_handle(pool), made, error)
+    call trainer%own(made, knell_trainer_free)
+    call report(status, error, stat, errmsg)
+  end subroutine
+
+  subroutine knell_read_flow(flow, path, stat, errmsg)
+    type(knell_flow), intent(inout) :: flow
+    character(*), intent(in) :: path
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: made
+    type(knell_error) :: error
+    integer :: status
+    status = knell_flow_read(c_text(path), made, error)
+    call flow%own(made, knell_flow_free)
+    call report(status, error, stat, errmsg)
+  end subroutine
+
+  !> `path` ends in .safetensors.
+  subroutine knell_write_flow(flow, path, stat, errmsg)
+    type(knell_flow), intent(in) :: flow
+    character(*), intent(in) :: path
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(knell_error) :: error
+    integer :: status
+    status = knell_flow_write(flow%handle, c_text(path), error)
     call report(status, error, stat, errmsg)
   end subroutine
 

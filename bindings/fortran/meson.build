@@ -1,7 +1,9 @@
 add_languages('fortran', native: false)
 
 # In the order that they must be compiled. The last one alone needs libknell-io.
-modules = ['knell_c', 'knell_base', 'knell_sampling', 'knell_ground', 'knell_space', 'knell']
+modules = [
+  'knell_c', 'knell_base', 'knell_sampling', 'knell_flows', 'knell_ground', 'knell_space', 'knell',
+]
 if get_option('io')
   modules += 'knell_io'
 endif

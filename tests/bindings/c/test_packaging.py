@@ -17,6 +17,7 @@ from installed import (
     check_same_posterior,
     numbers,
     pkg_config,
+    read_posterior,
     run,
 )
 
@@ -104,6 +105,9 @@ def test_an_archive_builds_and_fits_both_sources(tmp_path, archive):
     knell("simulate", "--model", "mbhb", "--out", "event")
     knell("fit", "event/case.toml", "--out", "result.json")
     assert json.loads((tmp_path / "result.json").read_text())["log_bayes_factor"] > 100
+    knell("fit", "event/case.toml", "--method", "flow-only", "--out", "flow.json")
+    exact, flow = (read_posterior(tmp_path / name)[:, 0] for name in ("result.json", "flow.json"))
+    assert flow.mean() == pytest.approx(exact.mean(), rel=5e-3)
 
 
 def test_an_archive_is_a_meson_subproject(consumer, archive):

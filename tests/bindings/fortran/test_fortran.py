@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from installed import (
+    COMMAND,
     PREFIX,
     ROOT,
     build,
@@ -35,6 +36,11 @@ def run_from_docs(folder, name):
 @pytest.mark.parametrize("name", ["sampling", "ground", "space"])
 def test_the_module_on_arrays_needs_libknell_alone(tmp_path, name):
     run(build_test(tmp_path, name))
+
+
+def test_a_flow_learns_a_gaussian_posterior(tmp_path):
+    run(COMMAND, "simulate", "--model", "mbhb", "--out", tmp_path / "event")
+    run(build_test(tmp_path, "flows", WITH_IO), cwd=tmp_path)
 
 
 def test_a_case_gives_the_bytes_of_the_command(tmp_path, case):
@@ -77,8 +83,9 @@ def test_docs_own_likelihood(tmp_path):
 
 
 def test_docs_black_holes(tmp_path):
-    [chirp_mass] = numbers(run_from_docs(tmp_path, "black_holes"))
+    chirp_mass, by_the_flow, count = numbers(run_from_docs(tmp_path, "black_holes"))
     assert chirp_mass == pytest.approx(4e5, rel=1e-3)
+    assert (by_the_flow, count) == (pytest.approx(4e5, rel=5e-3), 1000)
 
 
 def test_docs_case_file(case):
