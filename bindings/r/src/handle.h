@@ -4,10 +4,9 @@
 
 #include "convert.h"
 
-#define FOR_EACH_HANDLE(DO)                                                              \
-  DO(pool)                                                                               \
-  DO(sampler) DO(network) DO(postmerger) DO(mbhb) DO(table) DO(case) DO(result) DO(flow) \
-      DO(trainer)
+#define FOR_EACH_HANDLE(DO) \
+  DO(pool)                  \
+  DO(sampler) DO(network) DO(postmerger) DO(mbhb) DO(table) DO(case) DO(result) DO(flow) DO(trainer)
 
 #define AS_ENUMERATOR(kind) HANDLE_##kind,
 typedef enum handle_kind { FOR_EACH_HANDLE(AS_ENUMERATOR) } handle_kind;
