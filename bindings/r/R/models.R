@@ -3,16 +3,14 @@ density_columns <- c("log_likelihood", "log_prior")
 
 parameters_among <- function(columns) columns[seq_len(match(density_columns[1], columns) - 1)]
 
+# The C code counts on the places of the first two fields.
 new_model <- function(class, handle, columns, ...) {
   fields <- list(handle = handle, parameters = parameters_among(columns), columns = columns, ...)
   structure(fields, class = c(class, "knell_model"))
 }
 
 log_likelihood <- function(model, points, pool = NULL) {
-  if (!inherits(model, "knell_model")) refuse("model must be a built-in model or a case")
-  # `$` on an object with a class would look for a method, which costs more than the rest.
-  fields <- unclass(model)
-  .Call(C_log_likelihood, fields$handle, as_points(points, fields$parameters), pool)
+  .Call(C_log_likelihood, model, points, pool)
 }
 
 close.knell_model <- function(con, ...) invisible(.Call(C_close, con$handle))

@@ -21,9 +21,6 @@ as_points <- function(points, parameters) {
     }
     return(points)
   }
-  if (identical(given, parameters)) {
-    return(points)
-  }
   places <- match_parameters(given, parameters, "the points")
   if (is_table) points[, places, drop = FALSE] else points[places]
 }

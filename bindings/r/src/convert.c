@@ -30,13 +30,22 @@ static const char* condition_class(knell_status status) {
   }
 }
 
+static SEXP quoted(SEXP value) { return Rf_lang2(R_QuoteSymbol, value); }
+
+SEXP call_package(const char* name, SEXP first, SEXP second) {
+  SEXP package = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("knell"))));
+  SEXP function = Rf_install(name);
+  SEXP call = PROTECT(Rf_lang3(function, PROTECT(quoted(first)), PROTECT(quoted(second))));
+  SEXP result = Rf_eval(call, package);
+  UNPROTECT(5);
+  return result;
+}
+
 void check(knell_status status) {
   if (status == KNELL_OK) return;
-  SEXP package = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("knell"))));
   SEXP kind = PROTECT(Rf_mkString(condition_class(status)));
-  SEXP message = PROTECT(from_text(failure.message));
-  Rf_eval(PROTECT(Rf_lang3(Rf_install("fail"), kind, message)), package);
-  UNPROTECT(5);
+  call_package("fail", kind, PROTECT(from_text(failure.message)));
+  UNPROTECT(2);
 }
 
 void refuse(const char* format, ...) {

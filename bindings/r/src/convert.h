@@ -20,6 +20,9 @@ extern knell_error failure;
 void check(knell_status status);
 void refuse(const char* format, ...) __attribute__((noreturn, format(printf, 1, 2)));
 
+/* Calls one of the package's R functions. The arguments must be protected. */
+SEXP call_package(const char* name, SEXP first, SEXP second);
+
 double as_real(SEXP value, const char* name);
 int64_t as_count(SEXP value, const char* name);
 uint64_t as_seed(SEXP value, const char* name);

@@ -51,7 +51,7 @@ test("the C code protects its values from the garbage collector", {
   calls <- function() {
     list(
       mbhb_priors(), tdi_layout(domain = "time"), inject_signal(model$network, rep(1e-22i, 1024)),
-      tryCatch(prior_uniform(1, 0), error = conditionMessage)
+      log_likelihood(model, rev(remnant)), tryCatch(prior_uniform(1, 0), error = conditionMessage)
     )
   }
   expected <- calls()

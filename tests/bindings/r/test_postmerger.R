@@ -78,6 +78,7 @@ test("the priors follow the prediction", {
 })
 
 test("bad input is refused with its cause", {
+  expect_failure(log_likelihood(network, remnant), "built-in model")
   expect_failure(log_likelihood(model, remnant[-3]), "lack f_peak")
   expect_failure(log_likelihood(model, rep(1, 10)), "10 values; expected 5")
   expect_failure(log_likelihood(model, replace(remnant, 2, NA)), "points")
