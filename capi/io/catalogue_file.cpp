@@ -52,7 +52,7 @@ absl::StatusOr<std::vector<double>> binaries_in(const TextTable& table) {
   }
   absl::StatusOr<std::vector<double>> values = table.named_numbers(headings);
   if (!values.ok()) return values;
-  const absl::Status status = check_binaries(
+  absl::Status status = check_binaries(
       *values, [&](size_t row, const std::string& fault) { return table.error_at(row, fault); });
   if (!status.ok()) return status;
   return values;
@@ -145,7 +145,7 @@ absl::StatusOr<hsize_t> read_dataset(hid_t dataset, const std::string& where, Us
     if (H5Dread(dataset, *type, *in_memory, *in_file, H5P_DEFAULT, values.data()) < 0) {
       return failure(where, "cannot read real numbers from it");
     }
-    const absl::Status status = check_binaries(values, [&](size_t row, const std::string& fault) {
+    absl::Status status = check_binaries(values, [&](size_t row, const std::string& fault) {
       return failure(where, absl::StrFormat("at index %d, %s", first + row, fault));
     });
     if (!status.ok()) return status;
