@@ -20,7 +20,7 @@ from measure import (
     time_likelihood,
 )
 
-PEER_LIMIT_SECONDS = 480
+PEER_LIMIT_SECONDS = 300
 
 
 def time_our_likelihoods(build: Path, case: Path) -> dict[str, Any]:
