@@ -10,9 +10,12 @@ module knell_c
 
   integer, parameter :: KNELL_VERSION = 100
   integer, parameter :: KNELL_MESSAGE_SIZE = 2048
+  integer, parameter :: KNELL_TRACE_COLUMN_COUNT = 6
+  integer, parameter :: KNELL_TRACE_MAX_ROWS = 256
   integer, parameter :: KNELL_PARAMETERS_PER_OSCILLATOR = 5
   integer, parameter :: KNELL_MBHB_DIMENSION = 11
   integer, parameter :: KNELL_SKY_MODE_COUNT = 8
+  integer, parameter :: KNELL_SKY_MAP_COLUMN_COUNT = 4
   integer, parameter :: KNELL_GALAXY_DIMENSION = 8
   integer, parameter :: KNELL_GALAXY_SIZE = 30000000
   integer, parameter :: KNELL_OK = 0
@@ -435,6 +438,16 @@ module knell_c
       integer(c_int32_t) :: knell_sampler_get_progress
     end function
 
+    function knell_sampler_get_trace(sampler, steps, capacity, count, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      real(c_double), intent(inout), optional :: steps(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout), optional :: count
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_sampler_get_trace
+    end function
+
     function knell_sampler_get_summary(sampler, summary, error) bind(c)
       import
       type(c_ptr), value :: sampler
@@ -569,6 +582,26 @@ module knell_c
       integer(c_int32_t) :: knell_network_set_spectrum
     end function
 
+    function knell_network_get_psd(network, detector, psd_per_hz, length, error) bind(c)
+      import
+      type(c_ptr), value :: network
+      integer(c_int64_t), value :: detector
+      real(c_double), intent(inout), optional :: psd_per_hz(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_network_get_psd
+    end function
+
+    function knell_network_get_spectrum(network, detector, spectrum_per_hz, length, error) bind(c)
+      import
+      type(c_ptr), value :: network
+      integer(c_int64_t), value :: detector
+      real(c_double), intent(inout), optional :: spectrum_per_hz(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_network_get_spectrum
+    end function
+
     function knell_network_get_inner_product(network, detector, a, b, length, product, error) &
         bind(c)
       import
@@ -590,6 +623,31 @@ module knell_c
       real(c_double), intent(inout), optional :: snr
       type(knell_error), intent(inout), optional :: error
       integer(c_int32_t) :: knell_network_get_snr
+    end function
+
+    function knell_network_project(network, detector, waveform, waveform_length, spectrum_per_hz, &
+        length, error) bind(c)
+      import
+      type(c_ptr), value :: network
+      integer(c_int64_t), value :: detector
+      real(c_double), intent(in), optional :: waveform(*)
+      integer(c_int64_t), value :: waveform_length
+      real(c_double), intent(inout), optional :: spectrum_per_hz(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_network_project
+    end function
+
+    function knell_network_get_amplitude(network, waveform, waveform_length, amplitude_per_hz, &
+        length, error) bind(c)
+      import
+      type(c_ptr), value :: network
+      real(c_double), intent(in), optional :: waveform(*)
+      integer(c_int64_t), value :: waveform_length
+      real(c_double), intent(inout), optional :: amplitude_per_hz(*)
+      integer(c_int64_t), value :: length
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_network_get_amplitude
     end function
 
     function knell_network_get_fitting_factor(network, a, b, length, fitting_factor, error) &
@@ -886,6 +944,21 @@ module knell_c
       type(knell_sky), intent(inout), optional :: sky
       type(knell_error), intent(inout), optional :: error
       integer(c_int32_t) :: knell_mbhb_get_sky
+    end function
+
+    function knell_mbhb_get_sky_map(observatory, points, points_length, reference, sky, places, &
+        capacity, count, error) bind(c)
+      import
+      type(knell_observatory), intent(in), optional :: observatory
+      real(c_double), intent(in), optional :: points(*)
+      integer(c_int64_t), value :: points_length
+      integer(c_int64_t), value :: reference
+      type(knell_sky), intent(inout), optional :: sky
+      real(c_double), intent(inout), optional :: places(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout), optional :: count
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_get_sky_map
     end function
 
     function knell_mbhb_create(observatory, layout, data, length, likelihood, error) bind(c)

@@ -117,13 +117,28 @@ knell_status knell_mbhb_get_sky_images(const double* point, int64_t dimension, d
 knell_status knell_mbhb_get_sky(const knell_observatory* observatory, const double* points,
                                 int64_t points_length, int64_t reference, knell_sky* sky,
                                 knell_error* error) {
+  int64_t count = 0;
+  return knell_mbhb_get_sky_map(observatory, points, points_length, reference, sky, nullptr, 0,
+                                &count, error);
+}
+
+knell_status knell_mbhb_get_sky_map(const knell_observatory* observatory, const double* points,
+                                    int64_t points_length, int64_t reference, knell_sky* sky,
+                                    double* places, int64_t capacity, int64_t* count,
+                                    knell_error* error) {
+  constexpr size_t kWidth = mbhb::SkyMap::kColumnCount;
+  static_assert(KNELL_SKY_MAP_COLUMN_COUNT == kWidth);
   return guard(error, [&] {
+    const Span<double> room = array(places, capacity, "places");
     const Rows<const double> draws = mbhb_points(points, points_length, "points");
     require(draws.count() > 0, "points is empty");
     require_within(reference, 0, static_cast<int64_t>(draws.count()) - 1, "reference");
     const DetectorView view(SpaceDetector(observatory).observatory, draws, reference);
     copy(view.weights, absl::MakeSpan(deref(sky, "sky").mode_weights));
     const Block scratch(mbhb::sky_area_scratch_size(draws.count()));
-    sky->area_deg2 = value_of(mbhb::sky_area_deg2(draws, scratch.arena()));
+    const mbhb::SkyMap map = value_of(
+        mbhb::sky_map(draws, scratch.arena(), {room.data(), room.size() / kWidth, kWidth}));
+    sky->area_deg2 = map.area_deg2;
+    deref(count, "count") = static_cast<int64_t>(map.places.count());
   });
 }

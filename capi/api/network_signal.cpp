@@ -1,4 +1,4 @@
-// A waveform as a network sees it.
+// What a network holds over its band, and a waveform as it sees it.
 
 #include "capi/api/network.hpp"
 #include "capi/boundary.hpp"
@@ -34,7 +34,71 @@ postmerger::Injection injection_of(const knell_injection& stated, const detector
   return injection;
 }
 
+const knell_network::Detector& detector_of(const knell_network* network, int64_t index) {
+  require_within(index, 0, length_of(deref(network, "network").detectors) - 1, "detector");
+  return network->detectors[index];
+}
+
+Span<Complex> spectrum_of(const detector::Band& band, double* data, int64_t length) {
+  rows(data, length, band.bin_count(), 2, "spectrum_per_hz");
+  return complex_output(data, length, "spectrum_per_hz");
+}
+
+/// Calls `use` with what a transform of the segment needs.
+template <class Use>
+void with_transform(const detector::Band& band, Use use) {
+  KissFourier fourier;
+  const Block scratch(detector::network_scratch_size(band));
+  Arena arena = scratch.arena();
+  value_of(use(fourier, detector::TransformBuffers(band, arena)));
+}
+
 }  // namespace
+
+knell_status knell_network_get_psd(const knell_network* network, int64_t detector,
+                                   double* psd_per_hz, int64_t length, knell_error* error) {
+  return guard(error, [&] {
+    const auto& psd = detector_of(network, detector).psd_per_hz;
+    copy(psd, rows(psd_per_hz, length, psd.size(), 1, "psd_per_hz").flat());
+  });
+}
+
+knell_status knell_network_get_spectrum(const knell_network* network, int64_t detector,
+                                        double* spectrum_per_hz, int64_t length,
+                                        knell_error* error) {
+  return guard(error, [&] {
+    const auto& one = detector_of(network, detector);
+    require(!one.strain_per_hz.empty(), "the detector ", one.site->name, " has no data");
+    copy(one.strain_per_hz, spectrum_of(network->band, spectrum_per_hz, length));
+  });
+}
+
+knell_status knell_network_project(const knell_network* network, int64_t detector,
+                                   const double* waveform, int64_t waveform_length,
+                                   double* spectrum_per_hz, int64_t length, knell_error* error) {
+  return guard(error, [&] {
+    const auto& response = detector_of(network, detector).response;
+    const auto& band = network->band;
+    const auto strain = waveform_of(*network, waveform, waveform_length, "waveform");
+    const auto spectrum = spectrum_of(band, spectrum_per_hz, length);
+    with_transform(band, [&](Fourier& fourier, const detector::TransformBuffers& buffers) {
+      return detector::project(band, response, strain, fourier, buffers, spectrum);
+    });
+  });
+}
+
+knell_status knell_network_get_amplitude(const knell_network* network, const double* waveform,
+                                         int64_t waveform_length, double* amplitude_per_hz,
+                                         int64_t length, knell_error* error) {
+  return guard(error, [&] {
+    const auto& band = deref(network, "network").band;
+    const auto strain = waveform_of(*network, waveform, waveform_length, "waveform");
+    const auto amplitude = rows(amplitude_per_hz, length, band.bin_count(), 1, "amplitude_per_hz");
+    with_transform(band, [&](Fourier& fourier, const detector::TransformBuffers& buffers) {
+      return detector::amplitude_spectrum(band, strain, fourier, buffers, amplitude.flat());
+    });
+  });
+}
 
 knell_status knell_network_get_inner_product(const knell_network* network, int64_t detector,
                                              const double* a, const double* b, int64_t length,

@@ -13,6 +13,8 @@ namespace {
 
 static_assert(KNELL_PHASE_FINISHED == static_cast<int>(Phase::kFinished) &&
               KNELL_VERDICT_FLOW_FAILED == static_cast<int>(Verdict::kFlowFailed));
+static_assert(KNELL_TRACE_COLUMN_COUNT == sampler::Journal::kColumnCount &&
+              KNELL_TRACE_MAX_ROWS == sampler::Journal::kMaxRows);
 
 constexpr knell_sampler_options kDefaultOptions = {sizeof(knell_sampler_options),
                                                    sampler::Settings().seed,
@@ -118,6 +120,15 @@ void tell(knell_sampler& run, Span<const double> log_likelihoods) {
   value_of(run.for_host()->tell(log_likelihoods, *run.setup.executor));
 }
 
+void write_rows(Rows<const double> table, double* data, int64_t capacity, std::string_view name,
+                int64_t* count) {
+  const Span<double> room = array(data, capacity, name);
+  require(room.size() >= table.flat().size(), "the capacity of ", name, " is ", capacity,
+          "; expected at least ", table.flat().size());
+  deref(count, "count") = static_cast<int64_t>(table.count());
+  copy(table.flat(), room);
+}
+
 void go_on_unless(int32_t cancelled) {
   if (cancelled != 0) throw Failure(KNELL_CANCELLED, "cancelled");
 }
@@ -199,12 +210,7 @@ knell_status knell_sampler_get_options(const knell_sampler* sampler, knell_sampl
 knell_status knell_sampler_ask(const knell_sampler* sampler, double* points, int64_t capacity,
                                int64_t* count, knell_error* error) {
   return guard(error, [&] {
-    const Rows<const double> asked = ask(deref(sampler, "sampler"));
-    const Span<double> room = array(points, capacity, "points");
-    require(room.size() >= asked.flat().size(), "the capacity of points is ", capacity,
-            "; expected at least ", asked.flat().size());
-    deref(count, "count") = static_cast<int64_t>(asked.count());
-    copy(asked.flat(), room);
+    write_rows(ask(deref(sampler, "sampler")), points, capacity, "points", count);
   });
 }
 
@@ -244,6 +250,13 @@ knell_status knell_sampler_get_progress(const knell_sampler* sampler, knell_prog
                                         knell_error* error) {
   return guard(error,
                [&] { deref(progress, "progress") = progress_of(deref(sampler, "sampler")); });
+}
+
+knell_status knell_sampler_get_trace(const knell_sampler* sampler, double* steps, int64_t capacity,
+                                     int64_t* count, knell_error* error) {
+  return guard(error, [&] {
+    write_rows(deref(sampler, "sampler").journal(), steps, capacity, "steps", count);
+  });
 }
 
 knell_status knell_sampler_get_summary(const knell_sampler* sampler, knell_summary* summary,

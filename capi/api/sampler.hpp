@@ -35,6 +35,8 @@ struct knell_sampler : knell::capi::Allocated {
   [[nodiscard]] virtual knell::sampler::Progress progress() const = 0;
   /// Of a run that has finished.
   [[nodiscard]] virtual knell::sampler::Summary summary() const = 0;
+  /// The rows of sampler::Journal, or none for a run that has no steps worth showing.
+  [[nodiscard]] virtual knell::Rows<const double> journal() const { return {}; }
   /// For both saving and loading.
   virtual void visit_state(knell::StateVisitor visit) const = 0;
 
@@ -61,6 +63,7 @@ class MonteCarloRun : public knell_sampler {
 
   [[nodiscard]] sampler::Progress progress() const final { return core().progress(); }
   [[nodiscard]] sampler::Summary summary() const final { return value_of(core().summary()); }
+  [[nodiscard]] Rows<const double> journal() const final { return core().journal().rows(); }
   void visit_state(StateVisitor visit) const final { core().visit_state(visit); }
 
  private:

@@ -205,6 +205,15 @@ knell_status knell_sampler_run(knell_sampler* sampler, knell_likelihood_function
 knell_status knell_sampler_get_progress(const knell_sampler* sampler, knell_progress* progress,
                                         knell_error* error);
 
+#define KNELL_TRACE_COLUMN_COUNT 6
+#define KNELL_TRACE_MAX_ROWS 256
+
+/* Writes `*count` evenly spaced steps of the run so far. A row has the likelihood calls, the
+ * inverse temperature, the 5%, 50% and 95% points of the particles' ln L, and the effective draws.
+ */
+knell_status knell_sampler_get_trace(const knell_sampler* sampler, double* steps, int64_t capacity,
+                                     int64_t* count, knell_error* error);
+
 /* These two need KNELL_PHASE_FINISHED. Draws have equal weight. Each row holds the parameters, the
  * log-likelihood, the log prior, and then what a built-in model derives. The draws of a run that
  * did not converge are written too, with the status KNELL_NOT_CONVERGED. */
@@ -289,6 +298,13 @@ knell_status knell_network_set_spectrum(knell_network* network, int64_t detector
                                         double offset_s, const double* spectrum_per_hz,
                                         int64_t length, knell_error* error);
 
+/* A detector's noise and its complex data over the band, as the likelihood has them. */
+knell_status knell_network_get_psd(const knell_network* network, int64_t detector,
+                                   double* psd_per_hz, int64_t length, knell_error* error);
+knell_status knell_network_get_spectrum(const knell_network* network, int64_t detector,
+                                        double* spectrum_per_hz, int64_t length,
+                                        knell_error* error);
+
 /* (a|b) = 4 Re sum a b* / S df, of complex arrays over the band, in one detector's noise. */
 knell_status knell_network_get_inner_product(const knell_network* network, int64_t detector,
                                              const double* a, const double* b, int64_t length,
@@ -297,6 +313,14 @@ knell_status knell_network_get_inner_product(const knell_network* network, int64
 /* A "waveform" is the complex h+ + i hx at each sample from the merger on, for up to a segment. */
 knell_status knell_network_get_snr(const knell_network* network, const double* waveform,
                                    int64_t length, double* snr, knell_error* error);
+
+/* A waveform over the band: as one detector sees it, and as sqrt((|h+(f)|^2 + |hx(f)|^2) / 2). */
+knell_status knell_network_project(const knell_network* network, int64_t detector,
+                                   const double* waveform, int64_t waveform_length,
+                                   double* spectrum_per_hz, int64_t length, knell_error* error);
+knell_status knell_network_get_amplitude(const knell_network* network, const double* waveform,
+                                         int64_t waveform_length, double* amplitude_per_hz,
+                                         int64_t length, knell_error* error);
 
 /* The network's overlap of two waveforms, not maximised over time or phase. */
 knell_status knell_network_get_fitting_factor(const knell_network* network, const double* a,
@@ -533,6 +557,16 @@ typedef struct knell_sky {
 knell_status knell_mbhb_get_sky(const knell_observatory* observatory, const double* points,
                                 int64_t points_length, int64_t reference, knell_sky* sky,
                                 knell_error* error);
+
+#define KNELL_SKY_MAP_COLUMN_COUNT 4
+
+/* The same, and `*count` of the points' positions, densest first, thinned evenly to fit `capacity`.
+ * A row has the ecliptic latitude and longitude, and then the probability and the area in square
+ * degrees of the smallest credible region that holds the position. */
+knell_status knell_mbhb_get_sky_map(const knell_observatory* observatory, const double* points,
+                                    int64_t points_length, int64_t reference, knell_sky* sky,
+                                    double* places, int64_t capacity, int64_t* count,
+                                    knell_error* error);
 
 /* The likelihood of A and E, less any bins that a null of the TDI spoils. It never changes. */
 typedef struct knell_mbhb knell_mbhb;

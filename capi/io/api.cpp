@@ -167,6 +167,7 @@ knell_status knell_result_compare(knell_result* result, const knell_table* signa
     fit.fitting_factor = deref(fitting_factor, "fitting_factor") =
         fit.analysis->model->fitting_factor(fit.findings.median_signal,
                                             deref(signal, "signal").values);
+    fit.signal = fit.analysis->model->examine_signal(signal->values);
     result->description = io::describe(fit);
   });
 }

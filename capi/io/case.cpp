@@ -107,6 +107,14 @@ StatedColumns read_stated_columns(const Case& analysis, const std::string& path)
 
 }  // namespace
 
+void Findings::add_columns(std::string_view folder, capi::Names names, Rows<const double> table) {
+  for (size_t k = 0; k < names.size(); ++k) {
+    std::vector<double> column(table.count());
+    for (size_t i = 0; i < column.size(); ++i) column[i] = table[i][k];
+    entries.push_back({capi::concat(folder, "/", names[k]), std::move(column)});
+  }
+}
+
 Owned<knell_trainer> Model::create_trainer(Span<const knell_prior> /*priors*/,
                                            const knell_training_options* /*options*/,
                                            const knell_pool* /*pool*/) const {

@@ -51,6 +51,9 @@ struct Findings {
     std::string path;  ///< Its place under meta_data.knell, such as "sky/area_90_deg2".
     std::variant<std::int64_t, double, std::vector<double>> value;
   };
+  /// Adds each of the table's columns, under `folder`.
+  void add_columns(std::string_view folder, capi::Names names, Rows<const double> table);
+
   std::vector<Entry> entries;
   std::string description;  ///< Lines for the summary.
   std::vector<std::string> advisories;
@@ -79,6 +82,11 @@ class Model {
   /// These two refuse, unless the model can compare signals.
   [[nodiscard]] virtual knell_table read_signal(const std::string& path) const;
   [[nodiscard]] virtual double fitting_factor(Span<const double> a, Span<const double> b) const;
+  /// What a result keeps of a signal that it was compared with.
+  [[nodiscard]] virtual std::vector<Findings::Entry> examine_signal(
+      Span<const double> /*signal*/) const {
+    return {};
+  }
 };
 
 struct Case {

@@ -18,6 +18,7 @@ constexpr size_t kLogLikelihoodColumn = mbhb::kParameterCount;
 constexpr double kLeastLogBayesFactor = 3;
 /// The summary leaves out lighter sky modes.
 constexpr double kLeastShownWeight = 0.001;
+constexpr size_t kSkyMapPlaces = 4096;
 
 /// A residual is far above the noise if it has this much more power, and is this unlikely.
 constexpr double kToleratedExcess = 0.05;
@@ -209,8 +210,13 @@ class MbhbModel final : public Model {
 
   void examine_sky(const Posterior& posterior, size_t best, Findings& findings) const {
     const Span<const double> points = posterior.points.flat();
-    const auto sky = get<knell_sky>(knell_mbhb_get_sky, &observatory_, points.data(),
-                                    length_of(points), static_cast<int64_t>(best));
+    knell_sky sky = {};
+    std::vector<double> places(kSkyMapPlaces * KNELL_SKY_MAP_COLUMN_COUNT);
+    const size_t count =
+        get<int64_t>(knell_mbhb_get_sky_map, &observatory_, points.data(), length_of(points),
+                     static_cast<int64_t>(best), &sky, places.data(), length_of(places));
+    findings.add_columns("sky_map", {"latitude", "longitude", "probability", "area_deg2"},
+                         {places.data(), count, KNELL_SKY_MAP_COLUMN_COUNT});
     const Span<const double> weights = sky.mode_weights;
     findings.entries.push_back({"sky_mode_weights", std::vector(weights.begin(), weights.end())});
     findings.entries.push_back({"sky_area_90_deg2", sky.area_deg2});

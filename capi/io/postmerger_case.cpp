@@ -46,6 +46,9 @@ void record(const knell_prediction& prediction, const CaseTable& source) {
   source.record("predicted_f_peak", prediction.f_peak_hz);
   source.record("predicted_f_spiral", prediction.f_spiral_hz);
   source.record("predicted_f_2m0", prediction.f_2m0_hz);
+  source.record("largest_residual_f_peak", postmerger::kLargestResiduals.peak_hz);
+  source.record("largest_residual_f_spiral", postmerger::kLargestResiduals.spiral_hz);
+  source.record("largest_residual_f_2m0", postmerger::kLargestResiduals.two_minus_zero_hz);
 }
 
 /// The nearest known key would be a poor hint for these.

@@ -1,6 +1,7 @@
 #include "capi/io/postmerger_model.hpp"
 
 #include "capi/io/postmerger_checks.hpp"
+#include "capi/io/postmerger_curves.hpp"
 #include "capi/io/text_table.hpp"
 #include "lib/postmerger/reconstruction.hpp"
 
@@ -8,12 +9,10 @@ namespace knell::io {
 
 using capi::concat;
 using capi::length_of;
+using postmerger::kLevelNames;
 using postmerger::kReconstructionLevels;
 
 namespace {
-
-/// Indexed like kReconstructionLevels.
-constexpr std::array<std::string_view, 3> kLevelNames = {"lower", "median", "upper"};
 
 /// What rounding a file's times to microseconds can do.
 constexpr double kTimeToleranceS = 1e-6;
@@ -22,13 +21,6 @@ constexpr double kTimeToleranceS = 1e-6;
 std::vector<double> grid(int64_t first, int64_t count, double divisor) {
   std::vector<double> values(count);
   for (int64_t i = 0; i < count; ++i) values[i] = static_cast<double>(first + i) / divisor;
-  return values;
-}
-
-/// The real (0) or imaginary (1) parts.
-std::vector<double> part_of(Span<const double> pairs, size_t part) {
-  std::vector<double> values(pairs.size() / 2);
-  for (size_t i = 0; i < values.size(); ++i) values[i] = pairs[2 * i + part];
   return values;
 }
 
@@ -92,6 +84,7 @@ class PostmergerModel final : public Model {
         result.median_signal.assign(waveform.begin(), waveform.end());
       }
     }
+    add_fit_curves(network_, likelihood_.get(), posterior, pool, result);
     if (get<knell_summary>(knell_sampler_get_summary, posterior.sampler).verdict ==
         KNELL_VERDICT_CONVERGED) {
       result.advisories =
@@ -127,6 +120,11 @@ class PostmergerModel final : public Model {
     capi::require(a.size() == b.size(), "the signal was read for another case");
     return get<double>(knell_network_get_fitting_factor, network_.handle.get(), a.data(), b.data(),
                        length_of(a));
+  }
+
+  [[nodiscard]] std::vector<Findings::Entry> examine_signal(
+      Span<const double> signal) const override {
+    return signal_curves(network_, signal);
   }
 
  private:

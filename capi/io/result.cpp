@@ -40,6 +40,17 @@ void fill_column(Rows<const double> table, size_t index, const knell_prior& prio
   column.upper = math::quantile_of_sorted(sorted, 0.95);
 }
 
+void add_trace(const knell_sampler* sampler, Findings& findings) {
+  std::vector<double> steps(size_t{KNELL_TRACE_MAX_ROWS} * KNELL_TRACE_COLUMN_COUNT);
+  const size_t count =
+      get<int64_t>(knell_sampler_get_trace, sampler, steps.data(), capi::length_of(steps));
+  if (count == 0) return;
+  findings.add_columns("diagnostics/trace",
+                       {"likelihood_calls", "inverse_temperature", "log_likelihood/lower",
+                        "log_likelihood/median", "log_likelihood/upper", "effective_draws"},
+                       {steps.data(), count, KNELL_TRACE_COLUMN_COUNT});
+}
+
 /// Shows two or three digits of the interval's width.
 std::string describe(const Column& column) {
   int decimals = 0;
@@ -89,7 +100,10 @@ FitResult collect_result(std::shared_ptr<const Case> analysis, const knell_sampl
   for_each_index(pool, table.width(), [&](size_t k) {
     fill_column(table, k, prior_of(*result.analysis, k), result.posterior[k]);
   });
-  if (table.count() == 0) return result;
+  if (table.count() == 0) {
+    add_trace(sampler, result.findings);
+    return result;
+  }
 
   std::vector<double> points(table.count() * parameters.size());
   const Rows<double> draws(points.data(), table.count(), parameters.size());
@@ -97,6 +111,7 @@ FitResult collect_result(std::shared_ptr<const Case> analysis, const knell_sampl
   const double log_bayes_factor = result.summary.log_evidence;
   result.findings =
       result.analysis->model->examine({sampler, parameters, table, draws, log_bayes_factor}, pool);
+  add_trace(sampler, result.findings);
   if (log_bayes_factor < 0) {
     result.findings.advisories.emplace_back(
         "the Bayes factor favours noise alone: the data show no signal from within the prior, and "

@@ -26,6 +26,7 @@ struct FitResult {
   std::vector<Column> posterior;
   Findings findings;
   std::optional<double> fitting_factor;
+  std::vector<Findings::Entry> signal;  ///< The curves of what that was taken against.
 };
 
 /// The columns of a fit of this case, with no draws yet.

@@ -64,6 +64,12 @@ Json resolved_case(const FitResult& result) {
   return resolved;
 }
 
+void add_entries(Span<const Findings::Entry> entries, Json& ours) {
+  for (const auto& [path, value] : entries) {
+    ours[Json::json_pointer("/" + path)] = std::visit([](const auto& v) { return Json(v); }, value);
+  }
+}
+
 Json own_metadata(const FitResult& result) {
   const knell_summary& summary = result.summary;
   Json ours = {{"format_version", kFormatVersion},
@@ -83,9 +89,8 @@ Json own_metadata(const FitResult& result) {
   for (const Column& column : result.posterior) {
     ours["quantiles"][column.name] = {column.lower, column.median, column.upper};
   }
-  for (const auto& [path, value] : result.findings.entries) {
-    ours[Json::json_pointer("/" + path)] = std::visit([](const auto& v) { return Json(v); }, value);
-  }
+  add_entries(result.findings.entries, ours);
+  add_entries(result.signal, ours);
   return ours;
 }
 

@@ -70,6 +70,29 @@ Status project(const Band& band, const Response& response, Span<const Complex> w
   return Ok{};
 }
 
+// With z = h+ + i hx, |z(f)|^2 + |z(-f)|^2 = 2 (|h+(f)|^2 + |hx(f)|^2).
+double amplitude_per_hz(const Band& band, Span<const Complex> bins, size_t index) {
+  const auto power = [&](size_t bin) {
+    return math::square(bins[bin].real()) + math::square(bins[bin].imag());
+  };
+  const size_t k = band.first_bin + index;
+  return std::sqrt(power(k) + power(band.sample_count - k)) / 2 / band.sample_rate_hz;
+}
+
+Status amplitude_spectrum(const Band& band, Span<const Complex> waveform, Fourier& fourier,
+                          const TransformBuffers& buffers, Span<double> spectrum_per_hz) {
+  if (waveform.size() > band.sample_count || spectrum_per_hz.size() != band.bin_count()) {
+    return Error::kSizeMismatch;
+  }
+  fill(buffers.samples, Complex());
+  copy(waveform, buffers.samples);
+  fourier.forward(buffers.samples, buffers.bins);
+  for (size_t i = 0; i < band.bin_count(); ++i) {
+    spectrum_per_hz[i] = amplitude_per_hz(band, buffers.bins, i);
+  }
+  return Ok{};
+}
+
 size_t network_scratch_size(const Band& band) {
   return Arena::measure([&](Arena& arena) { return Scratch(band, arena); });
 }

@@ -18,6 +18,13 @@ double inner_product(const Band& band, Span<const Complex> a, Span<const Complex
 Status project(const Band& band, const Response& response, Span<const Complex> waveform,
                Fourier& fourier, const TransformBuffers& buffers, Span<Complex> signal_per_hz);
 
+/// sqrt((|h+(f)|^2 + |hx(f)|^2) / 2) at an element of the band, from the DFT of a waveform.
+double amplitude_per_hz(const Band& band, Span<const Complex> bins, size_t index);
+
+/// Writes that over the band.
+Status amplitude_spectrum(const Band& band, Span<const Complex> waveform, Fourier& fourier,
+                          const TransformBuffers& buffers, Span<double> spectrum_per_hz);
+
 /// The scratch that `network_snr` and `fitting_factor` need.
 size_t network_scratch_size(const Band& band);
 

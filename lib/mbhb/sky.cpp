@@ -11,6 +11,7 @@ using detector::dot;
 using detector::Vector3;
 
 constexpr double kCredibleLevel = 0.9;
+constexpr double kDeg2PerSteradian = math::square(180 / math::kPi);
 /// More draws are thinned evenly. These give the area to about 2%.
 constexpr size_t kMaxPlaces = 8192;
 constexpr size_t kFewestPlaces = 8;
@@ -188,6 +189,26 @@ Span<Place> take_places(size_t draw_count, Arena& arena) {
   return arena.take<Place>(std::min(draw_count, kMaxPlaces));
 }
 
+/// The places are in order of falling density, and have this weight in all.
+Rows<double> write_places(Span<const Place> places, double total_weight, Rows<double> room) {
+  const Rows<double> rows = room.slice(0, places.size());
+  double weight = 0;
+  double steradians = 0;
+  size_t summed = 0;
+  for (size_t row = 0; row < rows.count(); ++row) {
+    for (; summed < (row + 1) * places.size() / rows.count(); ++summed) {
+      weight += places[summed].weight;
+      steradians += places[summed].area;
+    }
+    const auto [x, y, z] = scaled(places[summed - 1].x, -1);  // The waves come from there.
+    rows[row][SkyMap::kLatitudeRad] = math::atan2(z, std::sqrt(x * x + y * y));
+    rows[row][SkyMap::kLongitudeRad] = math::atan2(-y, -x) + math::kPi;
+    rows[row][SkyMap::kProbability] = weight / total_weight;
+    rows[row][SkyMap::kAreaDeg2] = steradians * kDeg2PerSteradian;
+  }
+  return rows;
+}
+
 bool has_finite_sky(Rows<const double> draws) {
   for (size_t row = 0; row < draws.count(); ++row) {
     if (!std::isfinite(draws[row][kLatitude] + draws[row][kLongitude])) return false;
@@ -224,12 +245,13 @@ size_t sky_area_scratch_size(size_t draw_count) {
   return Arena::measure([&](Arena& arena) { return take_places(draw_count, arena); });
 }
 
-Result<double> sky_area_deg2(Rows<const double> draws, Arena scratch) {
+Result<SkyMap> sky_map(Rows<const double> draws, Arena scratch, Rows<double> room) {
   KNELL_TRY(check_draws(draws));
+  if (room.count() > 0 && room.width() != SkyMap::kColumnCount) return Error::kSizeMismatch;
   const Span<Place> storage = take_places(draws.count(), scratch);
   if (scratch.exhausted()) return Error::kWorkspaceTooSmall;
   const Span<Place> places = distinct_places(draws, storage);
-  if (places.size() < kFewestPlaces) return 0.0;
+  if (places.size() < kFewestPlaces) return SkyMap{};
 
   fit_metrics(places, 0);
   sort_along(Moments(places).long_axis(), places);
@@ -237,13 +259,14 @@ Result<double> sky_area_deg2(Rows<const double> draws, Arena scratch) {
 
   std::ranges::sort(places, std::greater(),
                     [](const Place& place) { return std::tie(place.density, place.x); });
-  double wanted = kCredibleLevel * static_cast<double>(storage.size());
+  const auto total_weight = static_cast<double>(storage.size());
+  double wanted = kCredibleLevel * total_weight;
   double steradians = 0;
   for (const Place& place : places) {
     steradians += place.area * std::clamp(wanted / place.weight, 0.0, 1.0);
     wanted -= place.weight;
   }
-  return steradians * math::square(180 / math::kPi);
+  return SkyMap{steradians * kDeg2PerSteradian, write_places(places, total_weight, room)};
 }
 
 }  // namespace knell::mbhb

@@ -19,8 +19,21 @@ Result<SkyModeWeights> sky_modes(Rows<const double> draws, const Point& referenc
 
 size_t sky_area_scratch_size(size_t draw_count);
 
-/// The area in square degrees of the smallest region that holds 90% of the probability, from draws
-/// in the barycentre's frame. It is 0 if they have fewer than 8 different positions.
-Result<double> sky_area_deg2(Rows<const double> draws, Arena scratch);
+struct SkyMap {
+  enum Column : size_t {
+    kLatitudeRad,
+    kLongitudeRad,
+    kProbability,  ///< Of the smallest credible region that holds the position.
+    kAreaDeg2,     ///< Of that region.
+    kColumnCount,
+  };
+
+  double area_deg2 = 0;  ///< Of the smallest region that holds 90% of the probability.
+  Rows<double> places;   ///< The draws' positions, densest first.
+};
+
+/// From draws in the barycentre's frame. The places are thinned evenly to fit in `room`, which may
+/// have no rows. With fewer than 8 different positions, there is no area and no place.
+Result<SkyMap> sky_map(Rows<const double> draws, Arena scratch, Rows<double> room);
 
 }  // namespace knell::mbhb

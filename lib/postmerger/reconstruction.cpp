@@ -2,8 +2,7 @@
 
 #include <cmath>
 
-#include "lib/detector/band.hpp"
-#include "lib/math/elementary.hpp"
+#include "lib/detector/network.hpp"
 #include "lib/postmerger/waveform.hpp"
 
 namespace knell::postmerger {
@@ -78,20 +77,15 @@ void store_waveforms(const Band& band, Rows<const double> draws, Executor& execu
 }
 
 void store_amplitudes(const Band& band, Fourier& fourier, const Scratch& scratch) {
-  const auto power = [&](size_t bin) {
-    const Complex z = scratch.buffers.bins[bin];
-    return math::square(z.real()) + math::square(z.imag());
-  };
   for (size_t s = 0; s < scratch.amplitude.width(); ++s) {
     const size_t d = evenly_spaced(s, scratch.amplitude.width(), scratch.plus.width());
     for (size_t n = 0; n < scratch.plus.count(); ++n) {
       scratch.buffers.samples[n] = Complex(scratch.plus[n][d], scratch.cross[n][d]);
     }
     fourier.forward(scratch.buffers.samples, scratch.buffers.bins);
-    // With z = h+ + i hx, |z(f)|^2 + |z(-f)|^2 = 2 (|h+(f)|^2 + |hx(f)|^2).
-    for (size_t k = band.first_bin; k < band.end_bin; ++k) {
-      const double both = std::sqrt(power(k) + power(band.sample_count - k));
-      scratch.amplitude[k - band.first_bin][s] = static_cast<float>(both / 2 / band.sample_rate_hz);
+    for (size_t i = 0; i < band.bin_count(); ++i) {
+      scratch.amplitude[i][s] =
+          static_cast<float>(detector::amplitude_per_hz(band, scratch.buffers.bins, i));
     }
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <string_view>
 
 #include "lib/base/arena.hpp"
 #include "lib/base/executor.hpp"
@@ -12,6 +13,7 @@ namespace knell::postmerger {
 
 /// The median, and the ends of the central 90% credible band.
 inline constexpr std::array<double, 3> kReconstructionLevels = {0.05, 0.5, 0.95};
+inline constexpr std::array<std::string_view, 3> kLevelNames = {"lower", "median", "upper"};
 inline constexpr size_t kMedianRow = 1;
 
 /// Pointwise posterior quantiles, one row for each of kReconstructionLevels.

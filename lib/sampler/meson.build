@@ -5,6 +5,7 @@ core_sources += files(
   'gaussian_mixture.cpp',
   'gaussian_mixture_kernel.cpp',
   'history.cpp',
+  'journal.cpp',
   'mixture_proposal.cpp',
   'mixture_step.cpp',
   'modes.cpp',

@@ -76,6 +76,7 @@ Sampler::Sampler(Arena& arena, size_t dimension, const Settings& settings, size_
       history_(arena, settings.particles, dimension),
       draws_(arena, snapshot_capacity(settings), settings.particles, dimension + 1),
       jump_trace_(arena, kJumpSnapshots, settings.particles, kJumpColumnCount),
+      journal_(arena),
       training_set_(arena, settings.training_points(), dimension),
       jumps_{arena.take<double>(settings.particles), arena.take<double>(settings.particles)},
       told_(arena.take<double>(settings.particles)),
@@ -140,6 +141,7 @@ Result<Progress> Sampler::tell(Span<const double> log_likelihoods, Executor& exe
   }
   const bool out_of_calls = state().summary.likelihood_calls >= settings_.max_likelihood_calls;
   if (out_of_calls && state().phase != Phase::kFinished) finish(Verdict::kCallLimit);
+  journal_.record(progress(), particles_.log_likelihoods, told_);
   ++state().step;
   prepare_batch(executor);
   return progress();
@@ -379,6 +381,7 @@ void Sampler::visit_state(StateVisitor visit) {
   history_.visit_state(visit);
   draws_.visit_state("draws.counts", "draws.rows", visit);
   jump_trace_.visit_state("jumps.counts", "jumps.rows", visit);
+  journal_.visit_state(visit);
   if (flow_moves_) flow_moves_->visit_state(visit);
   if (model_moves_ != nullptr) model_moves_->visit_state(visit);
 }

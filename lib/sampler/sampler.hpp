@@ -6,6 +6,7 @@
 #include "lib/sampler/evidence.hpp"
 #include "lib/sampler/flow_moves.hpp"
 #include "lib/sampler/history.hpp"
+#include "lib/sampler/journal.hpp"
 #include "lib/sampler/report.hpp"
 #include "lib/sampler/settings.hpp"
 
@@ -33,6 +34,7 @@ class Sampler {
 
   [[nodiscard]] Progress progress() const;
   Result<Summary> summary() const;
+  [[nodiscard]] const Journal& journal() const { return journal_; }
 
   /// Writes `Summary::draw_count` draws of equal weight.
   Status draws(Rows<double> values, Span<double> log_likelihoods) const;
@@ -87,6 +89,7 @@ class Sampler {
   History history_;
   Trace draws_;  ///< Normal coordinates, then ln L.
   Trace jump_trace_;
+  Journal journal_;
   std::optional<FlowMoves> flow_moves_;
 
   // Scratch, which no step leaves for the next.

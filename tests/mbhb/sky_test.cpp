@@ -60,9 +60,9 @@ double estimated_area(size_t count, double stay, Draw draw) {
     points.push_back(random.uniform() < stay ? points.back() : draw(random));
   }
   testing::Workspace scratch(sky_area_scratch_size(count));
-  const Result<double> area = sky_area_deg2(rows_of(points), scratch.arena());
-  EXPECT_TRUE(area.ok());
-  return area.ok() ? *area : 0;
+  const Result<SkyMap> map = sky_map(rows_of(points), scratch.arena(), {});
+  EXPECT_TRUE(map.ok());
+  return map.ok() ? map->area_deg2 : 0;
 }
 
 template <class Draw>
@@ -126,6 +126,32 @@ TEST(SkyArea, OfAThinRing) {
 
 TEST(SkyArea, OfAFixedPositionIsZero) {
   EXPECT_EQ(estimated_area(100, 0, [](Random&) { return testing::kTable4; }), 0);
+}
+
+TEST(SkyMap, GivesEachPlaceItsCredibleRegion) {
+  const Mode mode = {1, -0.6, 4, 0.01, 0.01, 0};
+  Random random({1}, Purpose::kTest);
+  std::vector<Point> points(6000);
+  for (Point& point : points) point = mode.draw(random);
+  testing::Workspace scratch(sky_area_scratch_size(points.size()));
+  std::vector<double> room(500 * SkyMap::kColumnCount);
+  const auto map = sky_map(rows_of(points), scratch.arena(), {room.data(), 500, 4});
+  ASSERT_TRUE(map.ok());
+  ASSERT_EQ(map->places.count(), 500);
+
+  // Within r sigma, a round Gaussian has the probability 1 - exp(-r^2 / 2).
+  double error = 0;
+  for (size_t i = 0; i < 500; ++i) {
+    const Span<const double> place = map->places[i];
+    const double east = (place[SkyMap::kLongitudeRad] - mode.longitude) * std::cos(mode.latitude);
+    const double r = std::hypot(east, place[SkyMap::kLatitudeRad] - mode.latitude) / mode.width;
+    EXPECT_NEAR(place[SkyMap::kProbability], static_cast<double>(i + 1) / 500, 1e-12);
+    error += std::abs(place[SkyMap::kProbability] - (1 - std::exp(-r * r / 2))) / 500;
+  }
+  EXPECT_LT(error, 0.06);
+  const double half_area = 2 * kPi * std::log(2) * math::square(mode.width) * kSquareDegrees;
+  EXPECT_NEAR(map->places[249][SkyMap::kAreaDeg2] / half_area, 1, 0.1);
+  EXPECT_NEAR(map->places[449][SkyMap::kAreaDeg2] / map->area_deg2, 1, 1e-9);
 }
 
 TEST(SkyModes, AreTheImagesOfTheReference) {

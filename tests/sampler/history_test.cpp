@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "lib/math/statistics.hpp"
+#include "lib/sampler/journal.hpp"
 #include "lib/sampler/resampling.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -46,6 +47,25 @@ TEST(Resampling, PicksInProportionAndNeverAZeroWeight) {
     resample({0, 0.25, 0, 0.75, 0}, offset, absl::MakeSpan(picks));
     EXPECT_THAT(picks, ::testing::ElementsAre(1, 3, 3, 3));
   }
+}
+
+TEST(Journal, KeepsEvenlySpacedStepsAndTheLast) {
+  testing::Workspace workspace(Arena::measure([](Arena& empty) { return Journal(empty); }));
+  Arena arena = workspace.arena();
+  Journal journal(arena);
+  std::vector<double> values(100), scratch(100);
+  for (size_t i = 0; i < 100; ++i) values[i] = static_cast<double>(i * 37 % 100);
+  const auto record = [&](Phase phase, std::uint64_t calls) {
+    journal.record({phase, 0.25, 7, 0, calls}, values, absl::MakeSpan(scratch));
+  };
+  record(Phase::kPrior, 5000);
+  for (std::uint64_t step = 0; step < 999; ++step) record(Phase::kAnnealing, step);
+  record(Phase::kFinished, 999);
+
+  const Rows<const double> rows = journal.rows();
+  ASSERT_EQ(rows.count(), 251);
+  for (size_t i = 0; i < 250; ++i) EXPECT_EQ(rows[i][Journal::kLikelihoodCalls], 4 * i);
+  EXPECT_THAT(rows[250], ::testing::ElementsAre(999, 0.25, 5, 50, 95, 7));
 }
 
 }  // namespace

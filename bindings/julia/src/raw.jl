@@ -8,9 +8,12 @@ Base.unsafe_convert(::Type{Ptr{T}}, value::T) where {T<:CStruct} =
 
 const KNELL_VERSION = 100
 const KNELL_MESSAGE_SIZE = 2048
+const KNELL_TRACE_COLUMN_COUNT = 6
+const KNELL_TRACE_MAX_ROWS = 256
 const KNELL_PARAMETERS_PER_OSCILLATOR = 5
 const KNELL_MBHB_DIMENSION = 11
 const KNELL_SKY_MODE_COUNT = 8
+const KNELL_SKY_MAP_COLUMN_COUNT = 4
 const KNELL_GALAXY_DIMENSION = 8
 const KNELL_GALAXY_SIZE = 30000000
 const KNELL_OK = 0
@@ -449,6 +452,15 @@ knell_sampler_get_progress(sampler, progress, error) =
         error::Ptr{knell_error},
     )::Int32
 
+knell_sampler_get_trace(sampler, steps, capacity, count, error) =
+    @ccall libknell.knell_sampler_get_trace(
+        sampler::Ptr{knell_sampler},
+        steps::Ptr{Float64},
+        capacity::Int64,
+        count::Ptr{Int64},
+        error::Ptr{knell_error},
+    )::Int32
+
 knell_sampler_get_summary(sampler, summary, error) =
     @ccall libknell.knell_sampler_get_summary(
         sampler::Ptr{knell_sampler},
@@ -566,6 +578,24 @@ knell_network_set_spectrum(network, detector, epoch_s, offset_s, spectrum_per_hz
         error::Ptr{knell_error},
     )::Int32
 
+knell_network_get_psd(network, detector, psd_per_hz, length, error) =
+    @ccall libknell.knell_network_get_psd(
+        network::Ptr{knell_network},
+        detector::Int64,
+        psd_per_hz::Ptr{Float64},
+        length::Int64,
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_network_get_spectrum(network, detector, spectrum_per_hz, length, error) =
+    @ccall libknell.knell_network_get_spectrum(
+        network::Ptr{knell_network},
+        detector::Int64,
+        spectrum_per_hz::Ptr{Float64},
+        length::Int64,
+        error::Ptr{knell_error},
+    )::Int32
+
 knell_network_get_inner_product(network, detector, a, b, length, product, error) =
     @ccall libknell.knell_network_get_inner_product(
         network::Ptr{knell_network},
@@ -583,6 +613,27 @@ knell_network_get_snr(network, waveform, length, snr, error) =
         waveform::Ptr{Float64},
         length::Int64,
         snr::Ptr{Float64},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_network_project(network, detector, waveform, waveform_length, spectrum_per_hz, length, error) =
+    @ccall libknell.knell_network_project(
+        network::Ptr{knell_network},
+        detector::Int64,
+        waveform::Ptr{Float64},
+        waveform_length::Int64,
+        spectrum_per_hz::Ptr{Float64},
+        length::Int64,
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_network_get_amplitude(network, waveform, waveform_length, amplitude_per_hz, length, error) =
+    @ccall libknell.knell_network_get_amplitude(
+        network::Ptr{knell_network},
+        waveform::Ptr{Float64},
+        waveform_length::Int64,
+        amplitude_per_hz::Ptr{Float64},
+        length::Int64,
         error::Ptr{knell_error},
     )::Int32
 
@@ -839,6 +890,19 @@ knell_mbhb_get_sky(observatory, points, points_length, reference, sky, error) =
         points_length::Int64,
         reference::Int64,
         sky::Ptr{knell_sky},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_mbhb_get_sky_map(observatory, points, points_length, reference, sky, places, capacity, count, error) =
+    @ccall libknell.knell_mbhb_get_sky_map(
+        observatory::Ptr{knell_observatory},
+        points::Ptr{Float64},
+        points_length::Int64,
+        reference::Int64,
+        sky::Ptr{knell_sky},
+        places::Ptr{Float64},
+        capacity::Int64,
+        count::Ptr{Int64},
         error::Ptr{knell_error},
     )::Int32
 
