@@ -31,7 +31,7 @@ subdir('capi')
 if get_option('io')
   subdir('capi/io')
   subdir('bindings/cli')
-  installed += knell_command
+  installed += commands
 endif
 if get_option('fortran')
   subdir('bindings/fortran')

@@ -23,6 +23,13 @@ struct Failure : std::runtime_error {
   int exit_status;
 };
 
+/// Prints the error, and returns the exit status for it.
+inline int complain(const std::exception& error) {
+  std::fprintf(stderr, "knell: error: %s\n", error.what());
+  const auto* failure = dynamic_cast<const Failure*>(&error);
+  return failure != nullptr ? failure->exit_status : kExitFailure;
+}
+
 template <class Function, class... Arguments>
 void call(Function function, Arguments... arguments) {
   knell_error error;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "campaign.hpp"
 #include "commands.hpp"
 #include "library.hpp"
 
@@ -122,6 +123,25 @@ void add_loglike(CLI::App& app, LoglikeArguments& arguments) {
       ->required();
   add_threads(command, arguments.threads);
   command.callback([&] { loglike(arguments); });
+}
+
+void add_campaign(CLI::App& app, CampaignArguments& arguments) {
+  CLI::App& command = *app.add_subcommand("campaign", "Simulate and fit a study's many events");
+  command.add_option("study", arguments.study_path, "The study file")->required();
+  command.add_option(
+      "-o,--out", arguments.folder,
+      "A folder for the table, to be resumed if it is begun. Default: STUDY-results");
+  command.add_option("--inputs", arguments.input_folder,
+                     "The folder where the study's paths start. Default: its own");
+  add_count(command, "--threads", arguments.threads,
+            "Fits at a time. Default: one for each core, or under MPI, for each rank");
+  CLI::Option* shard = command.add_option_function<std::string>(
+      "--shard", [&](const std::string& text) { arguments.set_shard(text); },
+      "I/N: every Nth fit, for job I of an array from 0 to N - 1, or from 1 to N");
+  command
+      .add_flag("--collect", arguments.collects, "Only write the table of the fits that are done")
+      ->excludes(shard);
+  command.callback([&] { campaign(arguments); });
 }
 
 void add_common_options(CLI::App& command, SimulateArguments& arguments) {
@@ -243,6 +263,7 @@ int run(int argc, char** argv) {
   const char* version_text = nullptr;
   call(knell_version_get, &version, &version_text);
 
+  CampaignArguments campaign_arguments;
   FitArguments fit_arguments;
   LoglikeArguments loglike_arguments;
   SimulateArguments simulate_arguments;
@@ -253,6 +274,7 @@ int run(int argc, char** argv) {
   add_fit(app, fit_arguments);
   add_loglike(app, loglike_arguments);
   add_simulate(app, simulate_arguments);
+  add_campaign(app, campaign_arguments);
   add_train(app, train_arguments);
   try {
     app.parse(argc, argv);
@@ -271,8 +293,6 @@ int main(int argc, char** argv) {
   try {
     return knell::cli::run(argc, argv);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "knell: error: %s\n", error.what());
-    const auto* failure = dynamic_cast<const knell::cli::Failure*>(&error);
-    return failure != nullptr ? failure->exit_status : knell::cli::kExitFailure;
+    return knell::cli::complain(error);
   }
 }

@@ -47,6 +47,12 @@ void ProgressDisplay::show(const knell_training_progress& progress) {
        text.data());
 }
 
+void ProgressDisplay::show_fits(int64_t done_count, int64_t fit_count) {
+  show(done_count == fit_count ? 1 : 0,
+       fit_count > 0 ? static_cast<double>(done_count) / static_cast<double>(fit_count) : 1,
+       std::to_string(done_count) + " of " + std::to_string(fit_count) + " fits");
+}
+
 void ProgressDisplay::show(int64_t phase, double fraction, const std::string& activity) {
   const double interval_s = on_terminal_ ? kBarIntervalS : kLineIntervalS;
   if (phase == phase_ && since_shown_.seconds() < interval_s) return;

@@ -27,6 +27,7 @@ class ProgressDisplay {
 
   void show(const knell_progress& progress);
   void show(const knell_training_progress& progress);
+  void show_fits(int64_t done_count, int64_t fit_count);
 
  private:
   void show(int64_t phase, double fraction, const std::string& activity);

@@ -68,6 +68,7 @@ module knell_c
   integer, parameter :: KNELL_FRAME_DETECTOR = 1
   integer, parameter :: KNELL_PATH_TRIG = 0
   integer, parameter :: KNELL_PATH_LINEAR = 1
+  integer, parameter :: KNELL_RECORD_SIZE = 65536
 
   type, bind(c) :: knell_error
     character(kind=c_char) :: message(KNELL_MESSAGE_SIZE)
@@ -1537,6 +1538,94 @@ module knell_c
       integer(c_int64_t), value :: capacity
       type(knell_error), intent(inout), optional :: error
       integer(c_int32_t) :: knell_mbhb_simulation_write
+    end function
+
+    function knell_study_read(path, input_folder, study, error) bind(c)
+      import
+      character(kind=c_char), intent(in), optional :: path(*)
+      character(kind=c_char), intent(in), optional :: input_folder(*)
+      type(c_ptr), intent(out) :: study
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_study_read
+    end function
+
+    subroutine knell_study_free(study) bind(c)
+      import
+      type(c_ptr), value :: study
+    end subroutine
+
+    function knell_study_get_info(study, fit_count, fingerprint, error) bind(c)
+      import
+      type(c_ptr), value :: study
+      integer(c_int64_t), intent(inout), optional :: fit_count
+      integer(c_int64_t), intent(inout), optional :: fingerprint
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_study_get_info
+    end function
+
+    function knell_study_run_fit(study, fit, record, capacity, error) bind(c)
+      import
+      type(c_ptr), value :: study
+      integer(c_int64_t), value :: fit
+      character(kind=c_char), intent(inout), optional :: record(*)
+      integer(c_int64_t), value :: capacity
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_study_run_fit
+    end function
+
+    function knell_journal_open(study, folder, shard, shard_count, journal, error) bind(c)
+      import
+      type(c_ptr), value :: study
+      character(kind=c_char), intent(in), optional :: folder(*)
+      integer(c_int64_t), value :: shard
+      integer(c_int64_t), value :: shard_count
+      type(c_ptr), intent(out) :: journal
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_journal_open
+    end function
+
+    subroutine knell_journal_free(journal) bind(c)
+      import
+      type(c_ptr), value :: journal
+    end subroutine
+
+    function knell_journal_take(journal, fit, error) bind(c)
+      import
+      type(c_ptr), value :: journal
+      integer(c_int64_t), intent(inout), optional :: fit
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_journal_take
+    end function
+
+    function knell_journal_add(journal, record, error) bind(c)
+      import
+      type(c_ptr), value :: journal
+      character(kind=c_char), intent(in), optional :: record(*)
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_journal_add
+    end function
+
+    function knell_journal_get_progress(journal, done_count, fit_count, error) bind(c)
+      import
+      type(c_ptr), value :: journal
+      integer(c_int64_t), intent(inout), optional :: done_count
+      integer(c_int64_t), intent(inout), optional :: fit_count
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_journal_get_progress
+    end function
+
+    function knell_study_collect(study, folder, allow_missing, missing_count, used_count, report, &
+        capacity, error) bind(c)
+      import
+      type(c_ptr), value :: study
+      character(kind=c_char), intent(in), optional :: folder(*)
+      integer(c_int64_t), value :: allow_missing
+      integer(c_int64_t), intent(inout), optional :: missing_count
+      integer(c_int64_t), intent(inout), optional :: used_count
+      character(kind=c_char), intent(inout), optional :: report(*)
+      integer(c_int64_t), value :: capacity
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_study_collect
     end function
 
   end interface

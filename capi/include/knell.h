@@ -928,6 +928,49 @@ knell_status knell_mbhb_simulation_write(const knell_mbhb_simulation_options* op
                                          const knell_tdi_layout* layout, const char* folder,
                                          char* report, int64_t capacity, knell_error* error);
 
+/* A study file: many events to simulate and fit (docs/campaigns.md). Its paths start at
+ * `input_folder`, or if that is null, beside it. Reading it tries each waveform's simulation. */
+typedef struct knell_study knell_study;
+
+knell_status knell_study_read(const char* path, const char* input_folder, knell_study** study,
+                              knell_error* error);
+void knell_study_free(knell_study* study);
+
+/* The fingerprint is of what the study says, and of the bytes of the files that it names. */
+knell_status knell_study_get_info(const knell_study* study, int64_t* fit_count,
+                                  uint64_t* fingerprint, knell_error* error);
+
+/* Simulates and fits one event on the calling thread, and writes a line of text that records it. A
+ * fit that fails has a record too. A lack of memory or a changed input gives none. */
+#define KNELL_RECORD_SIZE 65536
+knell_status knell_study_run_fit(const knell_study* study, int64_t fit, char* record,
+                                 int64_t capacity, knell_error* error);
+
+/* A journal of records, in a folder that holds those of one study. It hands out the fits whose
+ * number is `shard` modulo `shard_count`, and that no journal there has. Threads may share it. */
+typedef struct knell_journal knell_journal;
+
+knell_status knell_journal_open(const knell_study* study, const char* folder, int64_t shard,
+                                int64_t shard_count, knell_journal** journal, knell_error* error);
+void knell_journal_free(knell_journal* journal);
+
+/* Gives -1 once every fit is handed out. */
+knell_status knell_journal_take(knell_journal* journal, int64_t* fit, knell_error* error);
+
+/* Returns when the record is on the disk. */
+knell_status knell_journal_add(knell_journal* journal, const char* record, knell_error* error);
+
+/* Of the shard's fits, earlier runs' included. */
+knell_status knell_journal_get_progress(const knell_journal* journal, int64_t* done_count,
+                                        int64_t* fit_count, knell_error* error);
+
+/* Writes fits.csv and statistics.json from the folder's journals, unless fits are missing and
+ * `allow_missing` is 0. Counts those, and those that converged or are approximate. A report for
+ * people goes to `report`, cut to its capacity. */
+knell_status knell_study_collect(const knell_study* study, const char* folder,
+                                 int64_t allow_missing, int64_t* missing_count, int64_t* used_count,
+                                 char* report, int64_t capacity, knell_error* error);
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

@@ -26,12 +26,6 @@ namespace {
 
 const io::Case& case_of(const knell_case* handle) { return *deref(handle, "analysis").analysis; }
 
-std::vector<knell_prior> priors_of(const io::Case& analysis) {
-  std::vector<knell_prior> priors(analysis.parameters.size());
-  for (size_t k = 0; k < priors.size(); ++k) priors[k] = analysis.parameters[k].prior;
-  return priors;
-}
-
 }  // namespace
 
 knell_status knell_table_get(const knell_table* table, const double** values, int64_t* row_count,
@@ -192,9 +186,10 @@ knell_status knell_simulation_write(const knell_simulation_options* options,
                                     int64_t capacity, knell_error* error) {
   return guard(error, [&] {
     const Span<char> room = array(report, capacity, "report");
-    copy_text(io::simulate_case(sized(options, "options"), sized(binary, "binary"),
-                                std::string(text_of(folder, "folder"))),
-              room);
+    const std::string path(text_of(folder, "folder"));
+    const auto made = io::simulate_case(sized(options, "options"), sized(binary, "binary"));
+    io::write_folder(path, made.files, options->overwrite != 0);
+    copy_text(made.report, room);
   });
 }
 
@@ -209,9 +204,10 @@ knell_status knell_mbhb_simulation_write(const knell_mbhb_simulation_options* op
                                          char* report, int64_t capacity, knell_error* error) {
   return guard(error, [&] {
     const Span<char> room = array(report, capacity, "report");
-    copy_text(
-        io::simulate_mbhb_case(sized(options, "options"), sized(observatory, "observatory"),
-                               sized(layout, "layout"), std::string(text_of(folder, "folder"))),
-        room);
+    const std::string path(text_of(folder, "folder"));
+    const auto made = io::simulate_mbhb_case(
+        sized(options, "options"), sized(observatory, "observatory"), sized(layout, "layout"));
+    io::write_folder(path, made.files, options->overwrite != 0);
+    copy_text(made.report, room);
   });
 }

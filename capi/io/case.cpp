@@ -9,7 +9,7 @@
 namespace knell::io {
 namespace {
 
-constexpr std::array<std::string_view, 2> kModelNames = {"postmerger", "mbhb"};
+/// Indexed like kModelNames.
 constexpr std::array kModelReaders = {read_postmerger_case, read_mbhb_case};
 
 /// A fixed prior is written as a bare number.
@@ -129,8 +129,15 @@ double Model::fitting_factor(Span<const double> /*a*/, Span<const double> /*b*/)
   capi::refuse(kNoSignals);
 }
 
-Case read_case(const std::string& path) {
-  const CaseTable top = CaseTable::read(path);
+std::vector<knell_prior> priors_of(const Case& analysis) {
+  std::vector<knell_prior> priors(analysis.parameters.size());
+  for (size_t k = 0; k < priors.size(); ++k) priors[k] = analysis.parameters[k].prior;
+  return priors;
+}
+
+Case read_case(const std::string& path) { return read_case(CaseTable::read(path)); }
+
+Case read_case(const CaseTable& top) {
   const int64_t model = top.choice("model", kModelNames, 0);
   Case analysis = kModelReaders[model](top);
   analysis.label = top.text("label", kModelNames[model]);

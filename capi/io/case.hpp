@@ -18,6 +18,8 @@ struct knell_table {
 
 namespace knell::io {
 
+inline constexpr std::array<std::string_view, 2> kModelNames = {"postmerger", "mbhb"};
+
 /// Indexed by KNELL_METHOD_*, and then another name for the default.
 inline constexpr std::array<std::string_view, 4> kMethodNames = {"exact", "flow", "flow-only",
                                                                  "default"};
@@ -101,6 +103,9 @@ struct Case {
 };
 
 Case read_case(const std::string& path);
+Case read_case(const CaseTable& top);
+
+std::vector<knell_prior> priors_of(const Case& analysis);
 
 /// Replaces the priors that a [prior] table names. `other_keys` are the model's own keys there.
 void override_priors(const CaseTable& table, capi::Names other_keys, Span<Parameter> parameters);

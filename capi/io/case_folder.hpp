@@ -11,6 +11,12 @@ struct File {
   std::string bytes;
 };
 
+/// What a simulation makes. The last file is the case.
+struct SimulatedCase {
+  std::vector<File> files;
+  std::string report;  ///< For people to read.
+};
+
 inline constexpr std::string_view kTruthHeader =
     "# What was injected. A fit does not read this.\nformat_version = 1\n";
 

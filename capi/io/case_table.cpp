@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "capi/boundary.hpp"
 #include "capi/io/files.hpp"
@@ -21,13 +22,14 @@ constexpr std::ptrdiff_t kMaxDotsInLine = 1000;
 
 struct Document {
   std::string path;
+  CaseTable::Locate locate;
+  std::string own_key;
   toml::table top;
   toml::table empty;
   std::shared_ptr<Json> resolved = std::make_shared<Json>(Json::object());
 };
 
-toml::table parse(const std::string& path) {
-  const std::string text = read_file(path, CaseTable::kMaxBytes);
+toml::table parse_toml(std::string_view text, const std::string& path) {
   std::ptrdiff_t dots = 0;
   for (const char letter : text) {
     dots = letter == '\n' ? 0 : dots + (letter == '.' ? 1 : 0);
@@ -37,6 +39,18 @@ toml::table parse(const std::string& path) {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
     refuse(path, ":", error.source().begin.line, ": not valid TOML: ", error.description());
+  }
+}
+
+/// A copy has no line number, so no message points into `beneath` as if it were the user's file.
+void fill_gaps(toml::table& table, const toml::table& beneath) {
+  for (const auto& [key, value] : beneath) {
+    toml::node* const stated = table.get(key);
+    if (stated == nullptr) {
+      table.insert(key.str(), value);
+    } else if (stated->is_table() && value.is_table()) {
+      fill_gaps(*stated->as_table(), *value.as_table());
+    }
   }
 }
 
@@ -86,10 +100,19 @@ struct CaseTable::State {
 };
 
 CaseTable CaseTable::read(const std::string& path) {
+  CaseTable top = parse(read_file(path, kMaxBytes), path);
+  require(!top.keys().empty(), path, ": the case is empty; it needs [source], and its data");
+  return top;
+}
+
+CaseTable CaseTable::parse(std::string_view text, const std::string& name, Locate locate,
+                           std::string_view beneath, std::string_view own_key) {
   const auto document = std::make_shared<Document>();
-  document->path = path;
-  document->top = parse(path);
-  require(!document->top.empty(), path, ": the case is empty; it needs [source], and its data");
+  document->path = name;
+  document->locate = std::move(locate);
+  document->own_key = own_key;
+  document->top = parse_toml(text, name);
+  fill_gaps(document->top, parse_toml(beneath, name));
   return CaseTable(
       std::make_shared<State>(State{document, &document->top, "", Json::json_pointer()}));
 }
@@ -97,10 +120,23 @@ CaseTable CaseTable::read(const std::string& path) {
 void CaseTable::allow(capi::Names keys) const {
   for (const auto& [key, value] : *state_->table) {
     if (capi::find_name(key.str(), keys)) continue;
+    if (state_->name.empty() && !key.empty() && key.str() == state_->document->own_key) continue;
     refuse(state_->document->path, ":", key.source().begin.line, ": ",
            state_->name.empty() ? "" : state_->name + ": ",
            capi::unknown_name("key", key.str(), keys));
   }
+}
+
+std::vector<std::string> CaseTable::keys() const {
+  std::vector<std::string> names;
+  for (const auto& [key, value] : *state_->table) names.emplace_back(key.str());
+  return names;
+}
+
+std::string CaseTable::canonical_text() const {
+  std::ostringstream text;
+  text << toml::json_formatter(*state_->table);
+  return text.str();
 }
 
 bool CaseTable::has(std::string_view key) const { return state_->table->contains(key); }
@@ -112,6 +148,22 @@ double CaseTable::number(std::string_view key, std::optional<double> fallback) c
   if (!value || (has(key) && std::isnan(*value))) state_->expected(key, "a number");
   if (capi::given(*value)) record(key, *value);
   return *value;
+}
+
+std::vector<double> CaseTable::numbers(std::string_view key) const {
+  const toml::array* list = (*state_->table)[key].as_array();
+  if (list == nullptr) return {number(key)};
+  std::vector<double> values;
+  for (const toml::node& item : *list) values.push_back(item.value_or(capi::kNotGiven));
+  if (values.empty() || !std::ranges::all_of(values, capi::given)) {
+    state_->expected(key, "one or more numbers");
+  }
+  return values;
+}
+
+bool CaseTable::flag(std::string_view key) const {
+  if (has(key) && !(*state_->table)[key].is_boolean()) state_->expected(key, "true or false");
+  return (*state_->table)[key].value_or(false);
 }
 
 std::int64_t CaseTable::integer(std::string_view key, std::int64_t minimum,
@@ -193,6 +245,7 @@ void CaseTable::record(std::string_view key, std::string_view value) const {
 }
 
 std::string CaseTable::locate(const std::string& path) const {
+  if (state_->document->locate) return state_->document->locate(path);
   return std::filesystem::path(state_->document->path).parent_path() / path;
 }
 

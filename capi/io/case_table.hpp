@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
@@ -24,13 +25,30 @@ class CaseTable {
   /// The top table of a file.
   static CaseTable read(const std::string& path);
 
+  /// Gives the path to open for one that is written in the text.
+  using Locate = std::function<std::string(const std::string&)>;
+
+  /// The top table of `text`, which messages call `name`, laid over `beneath`. Tables merge key by
+  /// key; any other value replaces what is beneath it. `own_key` is not the reader's to refuse.
+  static CaseTable parse(std::string_view text, const std::string& name, Locate locate = {},
+                         std::string_view beneath = {}, std::string_view own_key = {});
+
   /// Refuses any other key, and suggests the nearest.
   void allow(capi::Names keys) const;
+
+  /// In alphabetical order.
+  [[nodiscard]] std::vector<std::string> keys() const;
+  /// The same for any spelling, order and comments.
+  [[nodiscard]] std::string canonical_text() const;
 
   [[nodiscard]] bool has(std::string_view key) const;
   [[nodiscard]] bool has_table(std::string_view key) const;
 
   double number(std::string_view key, std::optional<double> fallback = {}) const;
+  /// A list of one or more, or a single number as a list of one.
+  [[nodiscard]] std::vector<double> numbers(std::string_view key) const;
+  /// False if it is absent.
+  [[nodiscard]] bool flag(std::string_view key) const;
   /// A whole number that is at least `minimum`.
   std::int64_t integer(std::string_view key, std::int64_t minimum, std::int64_t fallback) const;
   std::string text(std::string_view key, std::optional<std::string_view> fallback = {}) const;

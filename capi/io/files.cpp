@@ -16,11 +16,20 @@ namespace fs = std::filesystem;
 using capi::concat;
 using capi::require;
 
-namespace {
-
 std::string last_error() { return std::generic_category().message(errno); }
 
-}  // namespace
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(written);
+  }
+  return true;
+}
+
+Descriptor::~Descriptor() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
 
 std::string read_file(const std::string& path, size_t max_bytes) {
   std::error_code error;
@@ -63,11 +72,7 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail();
-    if (written > 0) bytes.remove_prefix(written);
-  }
+  if (!write_all(descriptor_, bytes)) fail();
 }
 
 void AtomicFile::commit() {

@@ -231,9 +231,8 @@ std::string report_foreground(const knell_foreground* foreground,
 
 }  // namespace
 
-std::string simulate_mbhb_case(const knell_mbhb_simulation_options& options,
-                               knell_observatory observatory, knell_tdi_layout layout,
-                               const std::string& folder) {
+SimulatedCase simulate_mbhb_case(const knell_mbhb_simulation_options& options,
+                                 knell_observatory observatory, knell_tdi_layout layout) {
   require(observatory.noise_length == 0, "a case takes its own noise from psd_path or asd_path");
   const std::vector<Parameter> parameters = mbhb_parameters();
   Source source = options.draw != 0 ? draw_source(options.seed) : kPaperSource;
@@ -274,9 +273,9 @@ std::string simulate_mbhb_case(const knell_mbhb_simulation_options& options,
                             options.add_noise != 0 ? line("noise_seed", concat(options.seed)) : "",
                             foreground_lines(options), truth_table(parameters, injected))});
   files.push_back({"case.toml", case_text(observatory, record) + (own ? own->case_line : "")});
-  write_folder(folder, files, options.overwrite != 0);
-  return warnings + warn_outside_priors(parameters, injected) + report(observatory, injected, snr) +
-         report_foreground(foreground.get(), observatory);
+  return {std::move(files), warnings + warn_outside_priors(parameters, injected) +
+                                report(observatory, injected, snr) +
+                                report_foreground(foreground.get(), observatory)};
 }
 
 }  // namespace knell::io

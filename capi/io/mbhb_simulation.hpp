@@ -1,8 +1,6 @@
 #pragma once
 
-#include <string>
-
-#include "capi/boundary.hpp"
+#include "capi/io/case_folder.hpp"
 
 namespace knell::io {
 
@@ -19,9 +17,7 @@ inline constexpr knell_mbhb_simulation_options kDefaultMbhbSimulation = {
     .foreground = nullptr,
     .population_size = KNELL_GALAXY_SIZE};
 
-/// Writes a black-hole case folder, and returns a report for people to read.
-std::string simulate_mbhb_case(const knell_mbhb_simulation_options& options,
-                               knell_observatory observatory, knell_tdi_layout layout,
-                               const std::string& folder);
+SimulatedCase simulate_mbhb_case(const knell_mbhb_simulation_options& options,
+                                 knell_observatory observatory, knell_tdi_layout layout);
 
 }  // namespace knell::io

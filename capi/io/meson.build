@@ -26,6 +26,8 @@ io_library = static_library('knell-capi-io', io_sources,
 )
 io = declare_dependency(link_with: io_library, dependencies: io_dependencies)
 
+subdir('campaign')
+
 # Cases and results, built on libknell's C API. Their libraries' headers are slow to compile.
 libknell_io = shared_library('knell-io',
   'api.cpp',
@@ -48,6 +50,7 @@ libknell_io = shared_library('knell-io',
   'result_hdf5.cpp',
   'simulated_source.cpp',
   'simulation.cpp',
+  campaign_sources,
   dependencies: [io, knell, dependency('nlohmann_json'), dependency('tomlplusplus')],
   kwargs: shared_library_options,
 )

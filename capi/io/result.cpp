@@ -19,15 +19,6 @@ void unwrap(const knell_prior& prior, Span<double> draws) {
   for (double& draw : draws) draw -= period * std::round((draw - centre) / period);
 }
 
-/// A column's prior, or for one that is not a parameter, a stand-in that says if it is periodic.
-knell_prior prior_of(const Case& analysis, size_t column) {
-  if (column < analysis.parameters.size()) return analysis.parameters[column].prior;
-  const size_t first_derived = analysis.parameters.size() + 2;
-  const double period =
-      column < first_derived ? 0 : analysis.derived[column - first_derived].period;
-  return {period > 0 ? KNELL_PRIOR_PERIODIC : KNELL_PRIOR_UNIFORM, 0, period, 0, 1};
-}
-
 void fill_column(Rows<const double> table, size_t index, const knell_prior& prior, Column& column) {
   column.draws.resize(table.count());
   for (size_t i = 0; i < table.count(); ++i) column.draws[i] = table[i][index];
@@ -38,6 +29,7 @@ void fill_column(Rows<const double> table, size_t index, const knell_prior& prio
   column.lower = math::quantile_of_sorted(sorted, 0.05);
   column.median = math::quantile_of_sorted(sorted, 0.5);
   column.upper = math::quantile_of_sorted(sorted, 0.95);
+  if (sorted.size() > 1) column.sigma = std::sqrt(math::variance(sorted));
 }
 
 void add_trace(const knell_sampler* sampler, Findings& findings) {
@@ -62,6 +54,14 @@ std::string describe(const Column& column) {
 }
 
 }  // namespace
+
+knell_prior prior_of(const Case& analysis, size_t column) {
+  if (column < analysis.parameters.size()) return analysis.parameters[column].prior;
+  const size_t first_derived = analysis.parameters.size() + 2;
+  const double period =
+      column < first_derived ? 0 : analysis.derived[column - first_derived].period;
+  return {period > 0 ? KNELL_PRIOR_PERIODIC : KNELL_PRIOR_UNIFORM, 0, period, 0, 1};
+}
 
 std::vector<Column> named_columns(const Case& analysis) {
   std::vector<Column> columns;

@@ -13,6 +13,7 @@ struct Column {
   double lower = 0;
   double median = 0;
   double upper = 0;
+  double sigma = 0;  ///< The standard deviation.
   bool is_in_summary = true;
 };
 
@@ -31,6 +32,9 @@ struct FitResult {
 
 /// The columns of a fit of this case, with no draws yet.
 std::vector<Column> named_columns(const Case& analysis);
+
+/// A column's prior, or for one that is not a parameter, a stand-in that says if it is periodic.
+knell_prior prior_of(const Case& analysis, size_t column);
 
 FitResult collect_result(std::shared_ptr<const Case> analysis, const knell_sampler* sampler,
                          double sampling_time_s, const knell_pool* pool);

@@ -200,8 +200,7 @@ knell_simulation_options default_simulation_options() {
   return options;
 }
 
-std::string simulate_case(const knell_simulation_options& options, const knell_binary& binary,
-                          const std::string& folder) {
+SimulatedCase simulate_case(const knell_simulation_options& options, const knell_binary& binary) {
   require(options.geocent_time_s >= options.duration_s / 2, "geocent_time is ",
           options.geocent_time_s, "; expected a GPS time of at least half the duration");
   std::vector<File> files;
@@ -225,8 +224,7 @@ std::string simulate_case(const knell_simulation_options& options, const knell_b
   files.push_back({"signal.txt", signal_text(waveform, options.sample_rate_hz)});
   files.push_back({"truth.toml", truth_text(options, event)});
   files.push_back({"case.toml", case_text(event)});
-  write_folder(folder, files, options.overwrite != 0);
-  return report(event);
+  return {std::move(files), report(event)};
 }
 
 }  // namespace knell::io

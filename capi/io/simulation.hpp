@@ -1,15 +1,11 @@
 #pragma once
 
-#include <string>
-
-#include "capi/include/knell.h"
+#include "capi/io/case_folder.hpp"
 
 namespace knell::io {
 
 knell_simulation_options default_simulation_options();
 
-/// Writes a post-merger case folder, and returns a report for people to read.
-std::string simulate_case(const knell_simulation_options& options, const knell_binary& binary,
-                          const std::string& folder);
+SimulatedCase simulate_case(const knell_simulation_options& options, const knell_binary& binary);
 
 }  // namespace knell::io

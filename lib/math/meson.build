@@ -1,4 +1,5 @@
 core_sources += files(
+  'calibration.cpp',
   'elementary.cpp',
   'lane_fft.cpp',
   'linear.cpp',

@@ -15,6 +15,7 @@ core_sources += files(
   'relations.cpp',
   'scouts.cpp',
   'simulation.cpp',
+  'spectral_peak.cpp',
   'spectral_peak_kernel.cpp',
   'survey.cpp',
   'walker.cpp',

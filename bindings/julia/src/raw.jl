@@ -66,6 +66,7 @@ const KNELL_FRAME_BARYCENTRE = 0
 const KNELL_FRAME_DETECTOR = 1
 const KNELL_PATH_TRIG = 0
 const KNELL_PATH_LINEAR = 1
+const KNELL_RECORD_SIZE = 65536
 
 struct knell_pool end
 struct knell_flow end
@@ -78,6 +79,8 @@ struct knell_trainer end
 struct knell_table end
 struct knell_case end
 struct knell_result end
+struct knell_study end
+struct knell_journal end
 
 mutable struct knell_error <: CStruct
     message::NTuple{KNELL_MESSAGE_SIZE,UInt8}
@@ -1413,6 +1416,85 @@ knell_mbhb_simulation_write(options, observatory, layout, folder, report, capaci
         observatory::Ptr{knell_observatory},
         layout::Ptr{knell_tdi_layout},
         folder::Cstring,
+        report::Ptr{UInt8},
+        capacity::Int64,
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_study_read(path, input_folder, study, error) =
+    @ccall libknell_io.knell_study_read(
+        path::Cstring,
+        input_folder::Cstring,
+        study::Ptr{Ptr{knell_study}},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_study_free(study) =
+    @ccall libknell_io.knell_study_free(
+        study::Ptr{knell_study},
+    )::Cvoid
+
+knell_study_get_info(study, fit_count, fingerprint, error) =
+    @ccall libknell_io.knell_study_get_info(
+        study::Ptr{knell_study},
+        fit_count::Ptr{Int64},
+        fingerprint::Ptr{UInt64},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_study_run_fit(study, fit, record, capacity, error) =
+    @ccall libknell_io.knell_study_run_fit(
+        study::Ptr{knell_study},
+        fit::Int64,
+        record::Ptr{UInt8},
+        capacity::Int64,
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_journal_open(study, folder, shard, shard_count, journal, error) =
+    @ccall libknell_io.knell_journal_open(
+        study::Ptr{knell_study},
+        folder::Cstring,
+        shard::Int64,
+        shard_count::Int64,
+        journal::Ptr{Ptr{knell_journal}},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_journal_free(journal) =
+    @ccall libknell_io.knell_journal_free(
+        journal::Ptr{knell_journal},
+    )::Cvoid
+
+knell_journal_take(journal, fit, error) =
+    @ccall libknell_io.knell_journal_take(
+        journal::Ptr{knell_journal},
+        fit::Ptr{Int64},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_journal_add(journal, record, error) =
+    @ccall libknell_io.knell_journal_add(
+        journal::Ptr{knell_journal},
+        record::Cstring,
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_journal_get_progress(journal, done_count, fit_count, error) =
+    @ccall libknell_io.knell_journal_get_progress(
+        journal::Ptr{knell_journal},
+        done_count::Ptr{Int64},
+        fit_count::Ptr{Int64},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_study_collect(study, folder, allow_missing, missing_count, used_count, report, capacity, error) =
+    @ccall libknell_io.knell_study_collect(
+        study::Ptr{knell_study},
+        folder::Cstring,
+        allow_missing::Int64,
+        missing_count::Ptr{Int64},
+        used_count::Ptr{Int64},
         report::Ptr{UInt8},
         capacity::Int64,
         error::Ptr{knell_error},
