@@ -17,15 +17,6 @@ constexpr Range kEtaRange = {0.03, 0.2475};
 constexpr double kMaxSpin = 0.99;
 constexpr std::array<double, Chirp::kCount> kMaxSteps = {1e3, 0.1, 0.2, 1, 0.025};
 
-/// W+- = (X + w^+-1 Y + w^+-2 Z) / sqrt 3 with w = exp(2 pi i / 3), from A and E. A third of a
-/// turn of the source multiplies them by w^+-1, and a mirror swaps them.
-std::array<Complex, 2> circular_channels(const std::array<Complex, 2>& a_and_e) {
-  const auto [a, e] = a_and_e;
-  const Complex even = (e - std::numbers::sqrt3 * a) / (2 * std::numbers::sqrt2);
-  const Complex odd = Complex(0, -1) * (a + std::numbers::sqrt3 * e) / (2 * std::numbers::sqrt2);
-  return {even + odd, even - odd};
-}
-
 /// Where a coordinate may go, with the others as they are.
 Range allowed_range(size_t coordinate, const Chirp& chirp) {
   if (coordinate == Chirp::kEta) return kEtaRange;

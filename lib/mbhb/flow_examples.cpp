@@ -49,7 +49,7 @@ Status ExampleSimulator::try_source(Random& random, Span<double> example) {
   const Result<Summary> summary = summarise(fit_);
   KNELL_TRY(summary);
   if (summary->snr < kLeastFlowSnr) return Error::kOutOfRange;
-  summary->to_targets(seen, example);
+  summary->to_targets(seen, scope_.priors, example);
   copy(summary->features, example.subspan(Summary::kTargetCount));
   return Ok{};
 }

@@ -39,7 +39,7 @@ FlowProposal::FlowProposal(Arena& arena, const Likelihood& likelihood, const Tra
 // Only the detector's motion tells the sides of its plane apart, and the network is blind to it.
 std::optional<Point> FlowProposal::to_source(Span<const double> targets, Random& random) const {
   const Observatory& observatory = likelihood_.observatory();
-  Point seen = summary_[0].from_targets(targets);
+  Point seen = summary_[0].from_targets(targets, flow_.scope.priors);
   if (random.below(2) == 1) seen[kLatitude] = -seen[kLatitude];
   seen[kLongitude] += observatory.constellation.rotation_phase_rad;
   Point source = to_barycentre_frame(observatory, seen);

@@ -4,6 +4,7 @@ core_sources += files(
   'carriers.cpp',
   'chart.cpp',
   'chirp_fit.cpp',
+  'face_on_skies.cpp',
   'fast_likelihood.cpp',
   'flow_examples.cpp',
   'flow_proposal.cpp',

@@ -20,6 +20,9 @@ using CommonProblem = math::LeastSquares<kFirstChange + Chirp::kCount>;
 constexpr int kRefinements = 4;
 constexpr double kLinearReachSigmas = 3;
 
+/// What the detector's motion, and the band's width, add to the error of the channels' ratio.
+constexpr double kRatioSystematic = 5e-4;
+
 /// Of u, weighted by the signal's power.
 struct Moments {
   double mean = 0, spread = 0, skewness = 0;
@@ -38,6 +41,15 @@ Moments moments_of(Span<const Residual> residuals) {
   const double variance = sums[2] / sums[0] - mean * mean;
   const double third = sums[3] / sums[0] - mean * (3 * variance + mean * mean);
   return {mean, std::sqrt(variance), third / (variance * std::sqrt(variance))};
+}
+
+/// The Gauss rule of two points.
+FaceOnSkies::Band band_of(const Moments& moments) {
+  const double half_skew = moments.skewness / 2;
+  const double root = std::sqrt(1 + half_skew * half_skew);
+  return {{moments.mean + moments.spread * (half_skew - root),
+           moments.mean + moments.spread * (half_skew + root)},
+          {root + half_skew, root - half_skew}};
 }
 
 Terms response_terms(const Residual& r, const Moments& moments) {
@@ -193,6 +205,16 @@ void write_signal(const ChirpFit& fit, const Moments& moments, Complex ratio,
   write.logarithm(std::max(0.0, 1 - std::norm(ratio)) + 2 / fit.snr());
 }
 
+/// 16 features.
+void write_cusps(const FaceOnSkies& skies, FeatureWriter& write) {
+  for (const FaceOnSkies::Cusp& cusp : skies.cusps) {
+    write.plain(cusp.centre.real());
+    write.plain(cusp.centre.imag());
+    write.plain(cusp.radius);
+    write.logarithm(cusp.core);
+  }
+}
+
 /// 22 features.
 void write_response(const CommonProblem::Vector& common, Span<const Complex> cross, double noise,
                     FeatureWriter& write) {
@@ -227,6 +249,8 @@ Result<Summary> summarise(ChirpFit& fit) {
   Summary summary;
   summary.snr = fit.snr();
   summary.fold = channels.fold;
+  const double ratio_error = (1 + std::norm(channels.ratio)) / fit.snr() + kRatioSystematic;
+  summary.face_on = FaceOnSkies::find(channels.ratio, ratio_error, band_of(moments));
   for (size_t i = 0; i < Chirp::kCount; ++i) {
     summary.estimate.at[i] = fit.chirp().at[i] + common[kFirstChange + i];
     for (size_t j = 0; j <= i; ++j) {
@@ -237,6 +261,7 @@ Result<Summary> summarise(ChirpFit& fit) {
   write_binary(summary, fit.chirp(), write);
   write_signal(fit, moments, channels.ratio, write);
   write_response(common, *cross, 1 / fit.snr(), write);
+  write_cusps(summary.face_on, write);
   const auto is_finite = [](double feature) { return std::isfinite(feature); };
   if (!std::ranges::all_of(summary.features, is_finite)) return Error::kOutOfRange;
   return summary;

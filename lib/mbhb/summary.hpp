@@ -2,7 +2,9 @@
 
 // What the flow's network is told of the data, and the coordinates in which it answers.
 
+#include "lib/math/prior.hpp"
 #include "lib/mbhb/chirp.hpp"
+#include "lib/mbhb/face_on_skies.hpp"
 
 namespace knell::mbhb {
 
@@ -16,18 +18,19 @@ struct Fold {
 
 struct Summary {
   /// A change to the features or the targets needs a new version of the weights' format.
-  static constexpr size_t kFeatureCount = 67;
+  static constexpr size_t kFeatureCount = 83;
   static constexpr size_t kTargetCount = 7;
 
-  /// The *targets* are near N(0, 1) under the posterior: delta, chi_a, the three other coordinates
-  /// of the Chirp, and the folded sky as a disc about the triangle's normal. They leave out the
-  /// side of the triangle's plane, and the four linear parameters.
+  /// The *targets* are near N(0, 1) under the posterior. Each is measured given those before it:
+  /// delta, the spin and chi_a, which stretch to infinity at the priors' walls; the mass and the
+  /// time; and the folded sky with its cusps flattened. They leave out the side of the triangle's
+  /// plane, and the four linear parameters.
   ///
   /// `seen` is in the detector's frame, with its longitude from the first spacecraft's axis.
-  void to_targets(const Point& seen, Span<double> targets) const;
+  void to_targets(const Point& seen, Span<const Prior> priors, Span<double> targets) const;
 
-  /// The inverse, on the northern side. A point may be outside the model's domain.
-  [[nodiscard]] Point from_targets(Span<const double> targets) const;
+  /// The inverse, on the northern side.
+  [[nodiscard]] Point from_targets(Span<const double> targets, Span<const Prior> priors) const;
 
   /// A Gaussian's mean and standard deviation.
   struct Spread {
@@ -41,6 +44,7 @@ struct Summary {
   std::array<double, kFeatureCount> features{};
   double snr = 0;
   Fold fold;
+  FaceOnSkies face_on{};  ///< In the folded sky.
   /// A linear estimate, whose inverse covariance is `lower` times its transpose.
   Chirp estimate{};
   std::array<std::array<double, Chirp::kCount>, Chirp::kCount> lower{};

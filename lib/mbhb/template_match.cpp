@@ -125,11 +125,6 @@ size_t bin_index(const Likelihood& likelihood, const Bin& bin) {
 
 }  // namespace
 
-double typical_response(double arm_s, double frequency_hz) {
-  const double u = math::kTwoPi * frequency_hz * arm_s;
-  return u / std::sqrt(1 + 0.6 * u * u);
-}
-
 TemplateMatcher::Layout::Layout(const Likelihood& likelihood, Range arrival_s)
     : middle_s((arrival_s.minimum + arrival_s.maximum) / 2),
       half_range_s(arrival_s.maximum - middle_s) {

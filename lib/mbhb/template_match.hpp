@@ -11,8 +11,13 @@ struct Match {
   double arrival_s = 0;    ///< Of the peak frequency at the constellation, from the reference time.
 };
 
-/// The sky-averaged size of a channel's response, without the common factor.
-double typical_response(double arm_s, double frequency_hz);
+/// The sky-averaged size of a channel's response, without the common factor, at u = 2 pi f L.
+inline double typical_response(double arm_phase_rad) {
+  return arm_phase_rad / std::sqrt(1 + 0.6 * arm_phase_rad * arm_phase_rad);
+}
+inline double typical_response(double arm_s, double frequency_hz) {
+  return typical_response(math::kTwoPi * frequency_hz * arm_s);
+}
 
 /// Matched filtering with one template in each SIMD lane, and all arrival times by one FFT.
 class TemplateMatcher {
