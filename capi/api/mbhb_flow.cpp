@@ -20,7 +20,7 @@ namespace {
 
 constexpr TrainingPlan kDefaultPlan = {
     {mbhb::Summary::kTargetCount, mbhb::Summary::kFeatureCount, 192, 3, 96, 4},
-    {.rounds = 1200, .batch_size = 1024, .learning_rate = 3e-3}};
+    {.rounds = 1000, .batch_size = 1024, .learning_rate = 3e-3, .may_overfit = false}};
 
 constexpr double kDefaultMinimumHz = 1e-4;
 constexpr double kLeastUsableLeadS = 600;

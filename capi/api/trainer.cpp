@@ -94,7 +94,7 @@ Flow flow_of(const knell_trainer& trainer) {
   const MatchingTrainer::Progress& progress = trainer.core.progress();
   if (progress.rounds == 0) throw Failure(KNELL_WRONG_STATE, "the trainer has taken no step");
   if (!std::isfinite(progress.best_validation_loss)) {
-    throw Failure(KNELL_NOT_CONVERGED, "the loss was never finite; lower learning_rate");
+    throw Failure(KNELL_NOT_CONVERGED, "the loss is not finite; lower learning_rate");
   }
   const flow::MatchingModel model = trainer.core.best_model();
   const MatchingTrainer::Settings& settings = trainer.plan.settings;
@@ -167,7 +167,7 @@ knell_status knell_trainer_create(const double* parameters, int64_t parameters_l
     require_variation(causes);
     const TrainingPlan plan =
         plan_from_c(options, {{causes.width(), effects.width(), 64, 2, 64, 3},
-                              {.rounds = 400, .batch_size = 256, .learning_rate = 4e-3}});
+                              {.rounds = 400, .batch_size = 256, .learning_rate = 3e-3}});
     return std::make_unique<knell_trainer>(
         plan, std::make_unique<Pairs>(causes, effects, plan.settings.seed), executor_of(pool));
   });

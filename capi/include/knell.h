@@ -712,7 +712,8 @@ typedef struct knell_training_options {
 knell_status knell_training_options_init(knell_training_options* options, int64_t size,
                                          knell_error* error);
 
-/* The training has ended once `rounds_done` is `rounds`. Losses are infinite before the first. */
+/* The training has ended once `rounds_done` is `rounds`. A loss is roughly the mean of -ln(the
+ * flow's density) over examples, and is infinite before the first round. */
 typedef struct knell_training_progress {
   int64_t rounds_done, rounds;
   int64_t examples; /* Trained on so far, with repeats. */
@@ -749,7 +750,8 @@ knell_status knell_trainer_save(const knell_trainer* trainer, void* buffer, int6
 knell_status knell_trainer_load(knell_trainer* trainer, const void* buffer, int64_t length,
                                 knell_error* error);
 
-/* The flow with the least validation loss so far. */
+/* The flow so far. Of the caller's pairs, it is that of the round with the least validation loss.
+ */
 knell_status knell_trainer_create_flow(const knell_trainer* trainer, knell_flow** flow,
                                        knell_error* error);
 void knell_flow_free(knell_flow* flow);

@@ -18,6 +18,17 @@ Shares shares_at(Path path, double time) {
 
 }  // namespace
 
+double LossSums::entropy(const MatchingModel& model) const {
+  const auto dimension = static_cast<double>(model.shape.parameter_count);
+  const double unit_error =
+      model.shape.path == Path::kTrig ? math::square(math::kPi / 2) : math::kPi / 2;
+  const double width = squared_error / (count * dimension * unit_error);
+  double total =
+      dimension * (math::log(width) + math::kLogSqrtTwoPi + 0.5) - log_determinant / count;
+  for (size_t k = 0; k < model.shape.parameter_count; ++k) total += math::log(model.spreads[k]);
+  return total;
+}
+
 MatchingLoss::MatchingLoss(Arena& arena, const MatchingShape& shape)
     : pass_(arena, shape),
       parameters_(arena.take_rows<double>(kBatch, shape.parameter_count)),
@@ -38,13 +49,14 @@ double MatchingLoss::gaussian_loss(const MatchingModel& model) {
   pass_.embed(model);
   copy(parameters_.flat(), residuals_.flat());
   double loss = 0;
+  log_determinant_ = 0;
   for (size_t n = 0; n < kBatch; ++n) {
     const Whitening whitening = pass_.whitening(n);
     whitening.whiten(residuals_[n]);
     for (const double z : residuals_[n]) loss += z * z / 2;
-    loss -= whitening.log_determinant();
+    log_determinant_ += whitening.log_determinant();
   }
-  return loss;
+  return loss - log_determinant_;
 }
 
 void MatchingLoss::draw_paths(Path path, Random& random) {
@@ -73,6 +85,12 @@ double MatchingLoss::velocity_loss(const MatchingModel& model) {
     }
   }
   return loss;
+}
+
+LossSums MatchingLoss::measure(const MatchingModel& model, Random& random) {
+  gaussian_loss(model);
+  draw_paths(model.shape.path, random);
+  return {kBatch, log_determinant_, velocity_loss(model)};
 }
 
 void MatchingLoss::add_gradient(const MatchingModel& model, double factor, Span<float> gradient) {

@@ -7,6 +7,7 @@ namespace {
 
 /// A parameter that the data fix exactly would otherwise drive its scale to overflow.
 constexpr double kMaxLogScale = 14;
+constexpr double kPositionGain = 3.3;
 
 }  // namespace
 
@@ -28,6 +29,22 @@ ResidualNet MatchingShape::embedding() const {
 ResidualNet MatchingShape::velocity() const {
   const size_t inputs = parameter_count + kContextSize + 2 * kTimeFrequencies.size();
   return {inputs, width, blocks, parameter_count, embedding().end()};
+}
+
+// With weights as small as the context's, the velocity would start nearly linear in z, and it would
+// never learn to part two modes.
+void MatchingShape::initialise(Random& random, Span<float> weights) const {
+  embedding().initialise(random, weights);
+  velocity().initialise(random, weights);
+  const Dense first = velocity().layer(0);
+  const double position_sigma = kPositionGain / std::sqrt(static_cast<double>(parameter_count));
+  for (size_t i = 0; i < first.outputs; ++i) {
+    const Span<float> row = first.rows(weights)[i].first(first.inputs);
+    for (float& weight : row.first(parameter_count))
+      weight = static_cast<float>(position_sigma * random.normal());
+    for (float& weight : row.last(2 * kTimeFrequencies.size()))
+      weight = static_cast<float>(random.normal());
+  }
 }
 
 Whitening::Whitening(Rows<const float> embedded, size_t sample, size_t parameter_count)

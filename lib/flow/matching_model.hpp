@@ -48,6 +48,9 @@ struct MatchingShape {
   /// Its inputs are z, the context, and the time's embedding.
   [[nodiscard]] ResidualNet velocity() const;
   [[nodiscard]] size_t weight_count() const { return velocity().end(); }
+
+  /// Random weights with which the Gaussian is the standard normal, and the velocity is 0.
+  void initialise(Random& random, Span<float> weights) const;
 };
 
 /// A view of a network's numbers.

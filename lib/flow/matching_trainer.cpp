@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "lib/math/elementary.hpp"
-#include "lib/math/statistics.hpp"
 
 namespace knell::flow {
 namespace {
@@ -14,10 +13,10 @@ constexpr double kWarmUpShare = 0.02;
 /// The gradients are summed in pieces of this many, which stay in the cache.
 constexpr size_t kSumChunk = 4096;
 
-double total_loss(const MatchingModel& model, Random& random, MatchingLoss& batch) {
-  const double gaussian = batch.gaussian_loss(model);
-  batch.draw_paths(model.shape.path, random);
-  return gaussian + batch.velocity_loss(model);
+LossSums total_of(Span<const LossSums> parts) {
+  LossSums total;
+  for (const LossSums& part : parts) total.add(part);
+  return total;
 }
 
 }  // namespace
@@ -40,7 +39,7 @@ MatchingTrainer::MatchingTrainer(Arena& arena, const MatchingShape& shape, const
       best_weights_(arena.take<float>(shape.weight_count())),
       adam_(arena, shape.weight_count()),
       gradients_(arena.take_rows<float>(settings.batch_size / kShardSize, shape.weight_count())),
-      losses_(arena.take<double>(gradients_.count())),
+      losses_(arena.take<LossSums>(gradients_.count())),
       workers_(arena.take_each(worker_count, [&] { return MatchingLoss(arena, shape); })) {}
 
 void MatchingTrainer::initialise(Rows<const double> examples) {
@@ -58,8 +57,7 @@ void MatchingTrainer::initialise(Rows<const double> examples) {
     spreads_[k] = squares > 0 ? std::sqrt(squares / count) : 1;
   }
   Random random({settings_.seed}, Purpose::kNetworkInitialisation);
-  shape_.embedding().initialise(random, weights_);
-  shape_.velocity().initialise(random, weights_);
+  shape_.initialise(random, weights_);
   copy(weights_, best_weights_);
   progress_[0] = {0, math::kInfinity, math::kInfinity, math::kInfinity};
 }
@@ -71,19 +69,19 @@ double MatchingTrainer::learning_rate(size_t step) const {
   return settings_.learning_rate * std::min(1.0, (done + 1) / warm_up) * (1 - done / steps);
 }
 
-double MatchingTrainer::take_step(size_t step, Rows<const double> examples, Executor& executor) {
+LossSums MatchingTrainer::take_step(size_t step, Rows<const double> examples, Executor& executor) {
   const MatchingModel model = model_of(weights_);
   const double share = 1 / static_cast<double>(settings_.batch_size);
   executor.run(gradients_.count(), [&](size_t shard, size_t worker) {
     Random random({settings_.seed, step + 1}, Purpose::kNetworkTraining, shard);
     MatchingLoss& batch = workers_[worker];
     fill(gradients_[shard], 0.0F);
-    losses_[shard] = 0;
+    losses_[shard] = {};
     for (size_t first = 0; first < kShardSize; first += kBatch) {
       for (size_t n = 0; n < kBatch; ++n) {
         batch.set_example(model, n, examples[random.below(examples.count())]);
       }
-      losses_[shard] += total_loss(model, random, batch);
+      losses_[shard].add(batch.measure(model, random));
       batch.add_gradient(model, share, gradients_[shard]);
     }
   });
@@ -94,38 +92,38 @@ double MatchingTrainer::take_step(size_t step, Rows<const double> examples, Exec
   });
   const auto rate = static_cast<float>(learning_rate(step));
   adam_.step({.learning_rate = rate, .weight_decay = kWeightDecay}, gradients_[0], weights_);
-  return share * math::sum(losses_);
+  return total_of(losses_);
 }
 
 // Each call has the same times and noise, so that losses can be compared. The last batch is filled
 // up from the first examples.
-double MatchingTrainer::mean_loss(Rows<const double> examples, Executor& executor) {
+LossSums MatchingTrainer::measure(Rows<const double> examples, Executor& executor) {
   const MatchingModel model = model_of(weights_);
   const size_t batch_count = divide_rounding_up(examples.count(), kBatch);
   executor.run(losses_.size(), [&](size_t shard, size_t worker) {
-    losses_[shard] = 0;
+    losses_[shard] = {};
     for (size_t index = shard; index < batch_count; index += losses_.size()) {
       for (size_t n = 0; n < kBatch; ++n) {
         workers_[worker].set_example(model, n, examples[(index * kBatch + n) % examples.count()]);
       }
       Random random({settings_.seed, 0}, Purpose::kNetworkTraining, index);
-      losses_[shard] += total_loss(model, random, workers_[worker]);
+      losses_[shard].add(workers_[worker].measure(model, random));
     }
   });
-  return math::sum(losses_) / static_cast<double>(batch_count * kBatch);
+  return total_of(losses_);
 }
 
 void MatchingTrainer::train_round(Rows<const double> examples, Rows<const double> validation,
                                   Executor& executor) {
   Progress& progress = progress_[0];
-  progress.training_loss = 0;
+  LossSums trained;
   for (size_t i = 0; i < kStepsPerRound; ++i) {
-    const double loss = take_step(progress.rounds * kStepsPerRound + i, examples, executor);
-    progress.training_loss += loss / kStepsPerRound;
+    trained.add(take_step(progress.rounds * kStepsPerRound + i, examples, executor));
   }
   ++progress.rounds;
-  progress.validation_loss = mean_loss(validation, executor);
-  if (progress.validation_loss < progress.best_validation_loss) {
+  progress.training_loss = trained.entropy(model_of(weights_));
+  progress.validation_loss = measure(validation, executor).entropy(model_of(weights_));
+  if (!settings_.may_overfit || progress.validation_loss < progress.best_validation_loss) {
     progress.best_validation_loss = progress.validation_loss;
     copy(weights_, best_weights_);
   }

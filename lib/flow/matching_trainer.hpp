@@ -7,8 +7,7 @@
 
 namespace knell::flow {
 
-/// Trains a MatchingModel in rounds, and keeps the weights with the least validation loss. Its
-/// bits depend on the seed and the examples alone.
+/// Trains a MatchingModel in rounds. Its bits depend on the seed and the examples alone.
 class MatchingTrainer {
  public:
   static constexpr size_t kStepsPerRound = 32;
@@ -22,13 +21,16 @@ class MatchingTrainer {
     size_t batch_size = 1024;  ///< A multiple of kShardSize.
     /// The peak. It rises over the first round or 2% of the rounds, and falls linearly to zero.
     double learning_rate = 2e-3;
+    /// Whether the same examples come in every round. The model is then that of the round with the
+    /// least validation loss, and otherwise that of the last.
+    bool may_overfit = true;
 
     Status validate() const;
   };
 
   struct Progress {
     std::uint64_t rounds = 0;
-    /// Means over examples: of the last round, of the validation set after it, and the least.
+    /// LossSums::entropy: of the last round, of the validation set after it, and of the model.
     double training_loss = 0, validation_loss = 0, best_validation_loss = 0;
   };
 
@@ -52,8 +54,8 @@ class MatchingTrainer {
     return {shape_, centres_, spreads_, weights};
   }
   [[nodiscard]] double learning_rate(size_t step) const;
-  double take_step(size_t step, Rows<const double> examples, Executor& executor);
-  double mean_loss(Rows<const double> examples, Executor& executor);
+  LossSums take_step(size_t step, Rows<const double> examples, Executor& executor);
+  LossSums measure(Rows<const double> examples, Executor& executor);
 
   MatchingShape shape_;
   Settings settings_;
@@ -62,7 +64,7 @@ class MatchingTrainer {
   Span<float> weights_, best_weights_;
   Adam adam_;
   Rows<float> gradients_;  ///< A row for each shard.
-  Span<double> losses_;    ///< Likewise.
+  Span<LossSums> losses_;  ///< Likewise.
   Span<MatchingLoss> workers_;
 };
 

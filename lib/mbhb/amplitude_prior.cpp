@@ -44,6 +44,10 @@ std::array<double, 2> AmplitudePrior::scales(Span<const double> coordinates) con
   return values;
 }
 
+double AmplitudePrior::scale_coordinate(double scale) const {
+  return (math::log(scale) - scale_centre_) / kScaleSpread;
+}
+
 void AmplitudePrior::draw_scale_coordinates(const Amplitudes& z, Random& random,
                                             Span<double> coordinates) const {
   for (size_t k = 0; k < z.size(); ++k) {

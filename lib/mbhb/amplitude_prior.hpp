@@ -27,6 +27,7 @@ class AmplitudePrior {
 
   /// *Scale coordinates* are ln s, shifted and scaled to be near N(0, 1) under the prior.
   [[nodiscard]] std::array<double, 2> scales(Span<const double> coordinates) const;
+  [[nodiscard]] double scale_coordinate(double scale) const;
   void draw_scale_coordinates(const Amplitudes& z, Random& random, Span<double> coordinates) const;
   /// Roughly where a scale coordinate lies, for z = mean + CN(0, variance).
   [[nodiscard]] Prior guess_scale_coordinate(Complex mean, double variance) const;

@@ -24,6 +24,38 @@ double log_isotropic_factor(const Amplitudes& z, const Prior& distance_prior) {
          math::log(math::square(distance_mpc) * plus * minus);
 }
 
+/// Proposes one amplitude's scale coordinate. If the amplitude may be zero, the posterior of its
+/// scale s has a tail that goes as sqrt(s) d ln s below the noise, and so does the proposal.
+class ScaleProposal {
+ public:
+  ScaleProposal(const AmplitudePrior& prior, Complex mean, double variance)
+      : bulk_(prior.guess_scale_coordinate(mean, variance)),
+        tail_top_(prior.scale_coordinate(std::sqrt(variance))),
+        tail_length_(tail_top_ - prior.scale_coordinate(std::sqrt(variance) / kESquared)),
+        tail_share_(0.8 * math::exp(-std::norm(mean) / (4 * variance))) {}
+
+  double draw(double normal, Random& random) const {
+    const double uniform = random.uniform();
+    if (uniform >= tail_share_) return bulk_.mean + bulk_.sigma * normal;
+    return tail_top_ + tail_length_ * math::log(uniform / tail_share_);
+  }
+
+  [[nodiscard]] double density(double coordinate) const {
+    std::array<double, 2> terms = {
+        -math::square((coordinate - bulk_.mean) / bulk_.sigma) / 2 - math::kLogSqrtTwoPi,
+        (coordinate - tail_top_) / tail_length_};
+    math::exp(terms, absl::MakeSpan(terms));
+    const double tail = coordinate < tail_top_ ? terms[1] / tail_length_ : 0;
+    return (1 - tail_share_) * terms[0] / bulk_.sigma + tail_share_ * tail;
+  }
+
+ private:
+  static constexpr double kESquared = std::numbers::e * std::numbers::e;
+
+  Prior bulk_;
+  double tail_top_, tail_length_, tail_share_;
+};
+
 }  // namespace
 
 bool draw_linear_parameters(const Overlaps& overlaps, const AmplitudePrior& prior, Random& random,
@@ -37,8 +69,8 @@ bool draw_linear_parameters(const Overlaps& overlaps, const AmplitudePrior& prio
     return std::norm(mean[k]) > math::square(kSharpSigmas) * variance[k];
   };
   const size_t count = is_sharp(0) && is_sharp(1) ? kFewestTries : kMaxTries;
-  const std::array guesses = {prior.guess_scale_coordinate(mean[0], variance[0]),
-                              prior.guess_scale_coordinate(mean[1], variance[1])};
+  const std::array scales = {ScaleProposal(prior, mean[0], variance[0]),
+                             ScaleProposal(prior, mean[1], variance[1])};
 
   std::array<double, kMaxTries * kNormalsPerTry> storage;
   const Rows<double> normals(storage.data(), count, kNormalsPerTry);
@@ -47,11 +79,11 @@ bool draw_linear_parameters(const Overlaps& overlaps, const AmplitudePrior& prio
   std::array<double, kMaxTries> weights{};
   for (size_t k = 0; k < count; ++k) {
     const Span<const double> n = normals[k];
-    const std::array coordinates = {guesses[0].mean + guesses[0].sigma * n[0],
-                                    guesses[1].mean + guesses[1].sigma * n[1]};
+    const std::array coordinates = {scales[0].draw(n[0], random), scales[1].draw(n[1], random)};
     const AmplitudeConditional conditional(overlaps, prior.scales(coordinates), 1);
     tries[k] = conditional.draw({Complex(n[2], n[3]), Complex(n[4], n[5])});
-    const double log_proposal = -(math::square(n[0]) + math::square(n[1])) / 2;
+    const double log_proposal =
+        math::log(scales[0].density(coordinates[0]) * scales[1].density(coordinates[1]));
     weights[k] =
         conditional.log_marginal() + log_isotropic_factor(tries[k], distance_prior) - log_proposal;
   }

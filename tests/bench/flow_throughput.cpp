@@ -20,7 +20,9 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   Random({1}, Purpose::kTest).fill_normal(absl::MakeSpan(cells));
   const Rows<const double> examples(cells.data(), 16384, shape.example_size());
 
-  const auto carve = [&](Arena& arena) { return MatchingTrainer(arena, shape, settings, pool.worker_count()); };
+  const auto carve = [&](Arena& arena) {
+    return MatchingTrainer(arena, shape, settings, pool.worker_count());
+  };
   const capi::Block block(Arena::measure(carve));
   Arena arena = block.arena();
   MatchingTrainer trainer = carve(arena);

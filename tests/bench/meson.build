@@ -7,7 +7,8 @@ executable('foreground_cost', 'foreground_cost.cpp',
   include_directories: root_include,
   override_options: light_optimisation,
 )
-executable('flow_injections', 'flow_injections.cpp',
+flow_injections = executable('flow_injections', 'flow_injections.cpp',
   dependencies: [io, knell_io],
   override_options: light_optimisation,
 )
+executable('flow_throughput', 'flow_throughput.cpp', dependencies: capi)

@@ -28,7 +28,8 @@ Pairs linear_gaussian(size_t count) {
     const double a = random.normal();
     const double b = random.normal();
     pairs.parameters.insert(pairs.parameters.end(), {a, b});
-    pairs.data.insert(pairs.data.end(), {1000 + a + b + random.normal() / 2, 1000 + b + random.normal() / 2});
+    pairs.data.insert(pairs.data.end(),
+                      {1000 + a + b + random.normal() / 2, 1000 + b + random.normal() / 2});
   }
   return pairs;
 }
@@ -57,14 +58,17 @@ knell_training_options rounds(int64_t count, int64_t path = KNELL_PATH_TRIG) {
   return options;
 }
 
-Trainer make_trainer(const Pairs& pairs, const knell_training_options& options, const knell_pool* pool = nullptr) {
-  return make(knell_trainer_free, knell_trainer_create, pairs.parameters.data(), pairs.parameters.size(),
-              pairs.data.data(), pairs.data.size(), pairs.data.size() / 2, &options, pool);
+Trainer make_trainer(const Pairs& pairs, const knell_training_options& options,
+                     const knell_pool* pool = nullptr) {
+  return make(knell_trainer_free, knell_trainer_create, pairs.parameters.data(),
+              pairs.parameters.size(), pairs.data.data(), pairs.data.size(), pairs.data.size() / 2,
+              &options, pool);
 }
 
 Flow finish(const Trainer& trainer) {
   auto progress = get<knell_training_progress>(knell_trainer_get_progress, trainer.get());
-  for (; progress.rounds_done < progress.rounds; ++progress.rounds_done) call(knell_trainer_step, trainer.get());
+  for (; progress.rounds_done < progress.rounds; ++progress.rounds_done)
+    call(knell_trainer_step, trainer.get());
   return make(knell_flow_free, knell_trainer_create_flow, trainer.get());
 }
 
@@ -121,7 +125,7 @@ INSTANTIATE_TEST_SUITE_P(Paths, FlowOnPath, ::testing::Values(KNELL_PATH_TRIG, K
 
 // At x = 0 the posterior has two crescents of equal weight. Each is the half ring, mapped back.
 TEST(Flow, RecoversTwoMoonsWithADensityThatIntegratesToOne) {
-  const Flow flow = finish(make_trainer(two_moons(50000), rounds(0)));
+  const Flow flow = finish(make_trainer(two_moons(50000), rounds(150)));
   const Values data = {0, 0};
   const Values draws = draw(flow, data, 4000);
   Values sides, radii, angles;
@@ -147,7 +151,8 @@ TEST(Flow, RecoversTwoMoonsWithADensityThatIntegratesToOne) {
     for (int j = -32; j <= 32; ++j) grid.insert(grid.end(), {i * kStep, j * kStep});
   }
   double integral = 0;
-  for (const double value : log_density(flow, data, grid)) integral += std::exp(value) * kStep * kStep;
+  for (const double value : log_density(flow, data, grid))
+    integral += std::exp(value) * kStep * kStep;
   EXPECT_NEAR(integral, 1, 0.03);
 }
 
@@ -165,14 +170,17 @@ TEST(Flow, HasTheSameBytesOnThreadsAcrossACheckpointAndFromItsFile) {
   EXPECT_EQ(allocations_in([&] { knell_trainer_step(second.get(), nullptr); }), 0U);
   EXPECT_TRUE(bytes_of(knell_flow_save, finish(second)) == weights);
   EXPECT_TRUE(fails(attempt(knell_trainer_step, second.get()), "finished", KNELL_WRONG_STATE));
-  EXPECT_TRUE(fails(attempt(knell_trainer_load, make_trainer(pairs, rounds(4)).get(), checkpoint.data(), checkpoint.size()), "settings"));
+  EXPECT_TRUE(fails(attempt(knell_trainer_load, make_trainer(pairs, rounds(4)).get(),
+                            checkpoint.data(), checkpoint.size()),
+                    "settings"));
 
   const Flow loaded = make(knell_flow_free, knell_flow_load, weights.data(), weights.size());
   EXPECT_EQ(draw(loaded, {1000, 1000}, 300, pool.get()), draw(flow, {1000, 1000}, 300));
 }
 
 TEST(Flow, RefusesDamagedWeights) {
-  const std::string whole = bytes_of(knell_flow_save, finish(make_trainer(linear_gaussian(200), rounds(1))));
+  const std::string whole =
+      bytes_of(knell_flow_save, finish(make_trainer(linear_gaussian(200), rounds(1))));
   const auto load = [](const std::string& bytes) {
     knell_flow* flow = nullptr;
     Outcome outcome = attempt(knell_flow_load, bytes.data(), bytes.size(), &flow);
@@ -201,8 +209,9 @@ TEST(Flow, RefusesDamagedWeights) {
 TEST(Flow, NamesWhatIsWrongWithItsInput) {
   const auto training = [](const Pairs& pairs, const knell_training_options& options) {
     knell_trainer* trainer = nullptr;
-    return attempt(knell_trainer_create, pairs.parameters.data(), pairs.parameters.size(), pairs.data.data(),
-                   pairs.data.size(), pairs.parameters.size() / 2, &options, nullptr, &trainer);
+    return attempt(knell_trainer_create, pairs.parameters.data(), pairs.parameters.size(),
+                   pairs.data.data(), pairs.data.size(), pairs.parameters.size() / 2, &options,
+                   nullptr, &trainer);
   };
   EXPECT_TRUE(fails(training(linear_gaussian(50), rounds(1)), "at least 200"));
   Pairs pairs = linear_gaussian(200);
@@ -213,8 +222,11 @@ TEST(Flow, NamesWhatIsWrongWithItsInput) {
 
   const Flow flow = finish(make_trainer(pairs, rounds(1)));
   Values room(4);
-  EXPECT_TRUE(fails(attempt(knell_flow_draw, flow.get(), room.data(), 3, 1, room.data(), 4, nullptr), "trained on 2"));
-  EXPECT_TRUE(fails(attempt(knell_flow_draw, flow.get(), room.data(), 2, 1, room.data(), 3, nullptr), "draws"));
+  EXPECT_TRUE(
+      fails(attempt(knell_flow_draw, flow.get(), room.data(), 3, 1, room.data(), 4, nullptr),
+            "trained on 2"));
+  EXPECT_TRUE(fails(
+      attempt(knell_flow_draw, flow.get(), room.data(), 2, 1, room.data(), 3, nullptr), "draws"));
 
   for (size_t i = 1; i < pairs.parameters.size(); i += 2) pairs.parameters[i] = 3;
   EXPECT_TRUE(fails(training(pairs, rounds(1)), "parameter 2 is the same"));

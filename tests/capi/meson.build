@@ -1,5 +1,6 @@
 layer_tests += {'capi': files(
   '../support/allocation_counter.cpp',
+  'flow_test.cpp',
   'internals_test.cpp',
   'kiss_fourier_test.cpp',
   'mbhb_test.cpp',

@@ -4,7 +4,7 @@ test('cli', find_program('env'),
     '-p', 'no:cacheprovider', '--junit-xml', reports / 'cli.xml',
   ],
   env: test_environment + {'KNELL_BUILD': meson.project_build_root()},
-  depends: knell_command,
+  depends: [knell_command, flow_injections],
   priority: 1,
   timeout: 900,
 )

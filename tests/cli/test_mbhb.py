@@ -328,8 +328,7 @@ def test_a_fault_in_the_case_is_named(table4, old, new, words):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ("--method flow", "expected exact"),
-        ("--method flow-only", "flow-only"),
+        ("--method nested", "flow-only"),
         ("--signal data.txt", "only a post-merger fit"),
     ],
 )

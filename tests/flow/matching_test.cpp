@@ -27,7 +27,8 @@ TEST_P(MatchingGradient, MatchesFiniteDifferencesInEveryLayer) {
   const std::vector<double> centres(kShape.example_size(), 0.1);
   const std::vector<double> spreads(kShape.example_size(), 1.5);
   const MatchingModel model = {kShape, centres, spreads, weights};
-  testing::Workspace workspace(Arena::measure([](Arena& arena) { return MatchingLoss(arena, kShape); }));
+  testing::Workspace workspace(
+      Arena::measure([](Arena& arena) { return MatchingLoss(arena, kShape); }));
   MatchingLoss batch(workspace.arena(), kShape);
   for (size_t n = 0; n < MatchingLoss::kBatch; ++n) {
     batch.set_example(model, n, normal_values(kShape.example_size(), 2 + n));
@@ -54,8 +55,10 @@ TEST_P(MatchingGradient, MatchesFiniteDifferencesInEveryLayer) {
       for (size_t row = 0; row < layer.outputs; ++row) {
         const size_t column = row % 3 == 0 ? layer.inputs : random.below(layer.inputs);
         float& weight = layer.rows(absl::MakeSpan(weights))[row][column];
-        const double slope = (loss_at(weight, weight + kStep) - loss_at(weight, weight - kStep)) / (2 * kStep);
-        EXPECT_NEAR(layer.rows(absl::MakeSpan(gradient))[row][column], slope, 2e-3 + 2e-3 * std::abs(slope))
+        const double slope =
+            (loss_at(weight, weight + kStep) - loss_at(weight, weight - kStep)) / (2 * kStep);
+        EXPECT_NEAR(layer.rows(absl::MakeSpan(gradient))[row][column], slope,
+                    2e-3 + 2e-3 * std::abs(slope))
             << "layer " << index << ", row " << row;
       }
     }
@@ -68,7 +71,9 @@ std::vector<float> trained_weights(size_t worker_count) {
   const MatchingTrainer::Settings settings = {.seed = 5, .rounds = 2, .batch_size = 384};
   const std::vector<double> cells = normal_values(500 * kShape.example_size(), 3);
   const Rows<const double> examples(cells.data(), 500, kShape.example_size());
-  const auto carve = [&](Arena& arena) { return MatchingTrainer(arena, kShape, settings, worker_count); };
+  const auto carve = [&](Arena& arena) {
+    return MatchingTrainer(arena, kShape, settings, worker_count);
+  };
   testing::Workspace workspace(Arena::measure(carve));
   MatchingTrainer trainer = carve(workspace.arena());
   testing::ShuffledExecutor executor(worker_count);

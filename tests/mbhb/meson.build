@@ -6,4 +6,5 @@ layer_tests += {'mbhb': files(
   'series_test.cpp',
   'signal_test.cpp',
   'sky_test.cpp',
+  'summary_test.cpp',
 )}
