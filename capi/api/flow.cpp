@@ -13,7 +13,7 @@ using flow::MatchingPosterior;
 namespace {
 
 /// Far more than the black holes' draws take, since users' posteriors may be far from Gaussian.
-constexpr size_t kSteps = 16;
+constexpr size_t kSteps = 24;
 
 /// Calls `use(posterior, first, count)` on batches of `total` points.
 template <class Use>

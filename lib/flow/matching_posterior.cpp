@@ -34,8 +34,12 @@ void MatchingPosterior::add_divergence(double factor, Span<double> sums) {
   }
 }
 
-void MatchingPosterior::integrate(double from, double to, size_t steps, Span<double> log_volumes) {
-  const double step = (to - from) / static_cast<double>(steps);
+// The steps shorten towards t = 1, where the flow draws a thin posterior together.
+void MatchingPosterior::integrate(Direction direction, size_t steps, Span<double> log_volumes) {
+  const auto time_after = [&](size_t count) {
+    const size_t to_end = direction == Direction::kFromNoise ? steps - count : count;
+    return 1 - math::square(static_cast<double>(to_end) / static_cast<double>(steps));
+  };
   const Span<float> z = z_.flat();
   const Span<float> position = pass_.positions().flat();
   const auto advance = [&](double length, Span<const float> velocity, Span<float> result) {
@@ -44,7 +48,8 @@ void MatchingPosterior::integrate(double from, double to, size_t steps, Span<dou
     }
   };
   for (size_t i = 0; i < steps; ++i) {
-    const double time = from + step * static_cast<double>(i);
+    const double time = time_after(i);
+    const double step = time_after(i + 1) - time;
     copy(z, position);
     advance(step / 2, velocity_at(time), position);
     advance(step, velocity_at(time + step / 2), z);
@@ -58,7 +63,7 @@ void MatchingPosterior::draw(Random& random, size_t steps, Rows<double> paramete
   for (size_t n = 0; n < parameters.count(); ++n) {
     for (size_t k = 0; k < z_.count(); ++k) z_[k][n] = static_cast<float>(parameters[n][k]);
   }
-  integrate(0, 1, steps, {});
+  integrate(Direction::kFromNoise, steps, {});
   const Whitening whitening = pass_.whitening(0);
   for (size_t n = 0; n < parameters.count(); ++n) {
     const Span<double> point = parameters[n];
@@ -88,7 +93,7 @@ void MatchingPosterior::log_density(Rows<const double> parameters, size_t steps,
   }
   result = result.first(parameters.count());
   fill(result, log_constant);
-  integrate(1, 0, steps, result);
+  integrate(Direction::kToNoise, steps, result);
   for (size_t n = 0; n < result.size(); ++n) {
     for (size_t k = 0; k < z_.count(); ++k) result[n] -= math::square(z_[k][n]) / 2;
     // Only a point too far out for single precision gives NaN.

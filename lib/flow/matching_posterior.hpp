@@ -23,9 +23,11 @@ class MatchingPosterior {
   void log_density(Rows<const double> parameters, size_t steps, Span<double> result);
 
  private:
-  /// Carries `z_` from the time `from` to `to`. Unless `log_volumes` is empty, the logarithm of
+  enum class Direction : std::uint8_t { kFromNoise, kToNoise };
+
+  /// Carries `z_` along the flow. Unless `log_volumes` is empty, the logarithm of
   /// each sample's change in volume is added to it.
-  void integrate(double from, double to, size_t steps, Span<double> log_volumes);
+  void integrate(Direction direction, size_t steps, Span<double> log_volumes);
   /// The velocity at the pass's positions.
   Span<const float> velocity_at(double time);
   void add_divergence(double factor, Span<double> sums);

@@ -7,8 +7,9 @@
 namespace knell::mbhb {
 namespace {
 
-constexpr size_t kMaxTries = 32;
-constexpr size_t kFewestTries = 2;
+/// By how many of the two amplitudes are sharp.
+constexpr std::array<size_t, 3> kTries = {96, 24, 2};
+constexpr size_t kMaxTries = kTries[0];
 /// The prior is flat across an amplitude that is this many standard deviations from zero.
 constexpr double kSharpSigmas = 8;
 /// A try takes two for its scales, and four for its amplitudes.
@@ -68,7 +69,7 @@ bool draw_linear_parameters(const Overlaps& overlaps, const AmplitudePrior& prio
   const auto is_sharp = [&](size_t k) {
     return std::norm(mean[k]) > math::square(kSharpSigmas) * variance[k];
   };
-  const size_t count = is_sharp(0) && is_sharp(1) ? kFewestTries : kMaxTries;
+  const size_t count = kTries[(is_sharp(0) ? 1 : 0) + (is_sharp(1) ? 1 : 0)];
   const std::array scales = {ScaleProposal(prior, mean[0], variance[0]),
                              ScaleProposal(prior, mean[1], variance[1])};
 

@@ -142,7 +142,7 @@ TEST(LinearDraw, FollowsThePosteriorNearFaceOn) {
                    overlaps.cross * z[0] + overlaps.norm[1] * z[1]};
   const auto moments = [](const Point& point) {
     return std::array{1.0, point[kDistance] / 4e4, std::cos(point[kInclination]),
-                      point[kInclination] < 0.5 ? 1.0 : 0.0};
+                      point[kInclination] < math::kPi / 6 ? 1.0 : 0.0};
   };
   std::array<double, 4> expected{}, found{};
   for (int i = 0; i < 40 * 60; ++i) {
@@ -161,7 +161,7 @@ TEST(LinearDraw, FollowsThePosteriorNearFaceOn) {
     for (size_t k = 0; k < found.size(); ++k) found[k] += moments(point)[k];
   }
   for (size_t k = 1; k < found.size(); ++k)
-    EXPECT_NEAR(found[k] / found[0], expected[k] / expected[0], 0.025) << k;
+    EXPECT_NEAR(found[k] / found[0], expected[k] / expected[0], 0.02) << k;
 }
 
 }  // namespace
