@@ -7,9 +7,8 @@
 namespace knell::mbhb {
 namespace {
 
-/// Of ln s under an isotropic prior, about -ln d.
+/// The mean of ln s under an isotropic prior, about -ln d.
 constexpr double kScaleOffset = -1.5;
-constexpr double kScaleSpread = 2;
 
 /// The mean and the standard deviation of ln(s / |z|), which has a Gumbel distribution.
 constexpr double kGumbelMean = 0.289;

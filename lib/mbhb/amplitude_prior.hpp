@@ -18,6 +18,9 @@ inline constexpr std::array kLinearParameters = {kPhase, kDistance, kInclination
 /// the likelihood, which is drawn with z. The likelihood itself is taken at the fixed value.
 class AmplitudePrior {
  public:
+  /// Of ln s, under an isotropic prior.
+  static constexpr double kScaleSpread = 2;
+
   AmplitudePrior(Span<const Prior> priors, double snr);
 
   /// The prior of a linear parameter, or of its stand-in.

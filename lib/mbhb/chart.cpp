@@ -158,6 +158,17 @@ double Chart::longitude_of(Span<const double> coordinates) const {
          spreads_[kLongitudeCoordinate] * coordinates[kLongitudeCoordinate];
 }
 
+void Chart::take_sky_image(size_t index, Span<double> coordinates) const {
+  if (!is_isotropic_) return;
+  const double turned = longitude_of(coordinates) + static_cast<double>(index % 4) * math::kPi / 2;
+  coordinates[kLongitudeCoordinate] =
+      (math::nearest_turn(turned, anchor_.middle_longitude) - centres_[kLongitudeCoordinate]) /
+      spreads_[kLongitudeCoordinate];
+  if (index < 4) return;
+  coordinates[kLatitudeCoordinate] = -coordinates[kLatitudeCoordinate];
+  std::swap(coordinates[kShapeCount], coordinates[kShapeCount + 1]);
+}
+
 Chart::Values Chart::own_values(Span<const double> coordinates, Span<const double> point) const {
   Values values{};
   for (size_t k = 0; k < kShapeCount; ++k) values[k] = point[kShapeParameters[k]];

@@ -53,6 +53,10 @@ class Chart {
   }
   [[nodiscard]] bool covers_all_longitudes() const;
 
+  /// Moves collapsed coordinates to one of their images on the sky (see `sky_image`), and keeps
+  /// volumes. It does nothing unless the sky's prior is isotropic.
+  void take_sky_image(size_t index, Span<double> coordinates) const;
+
   /// How much later than the barycentre the wave reaches the constellation.
   [[nodiscard]] double sky_delay_s(Span<const double> point) const;
 

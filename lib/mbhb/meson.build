@@ -10,6 +10,7 @@ core_sources += files(
   'flow_proposal.cpp',
   'flow_scope.cpp',
   'frames.cpp',
+  'funnels.cpp',
   'grid.cpp',
   'likelihood.cpp',
   'linear_draw.cpp',

@@ -95,7 +95,10 @@ Rows<const double> Moves::choose_anchors(Rows<const double> normal) {
 }
 
 void Moves::adopt(const BlindSearch::Findings& findings) {
-  signal_[0] = {findings.snr, findings.anchor};
+  signal_[0] = {findings.snr, findings.anchor, {}};
+  const CollapsedModel collapsed = model();
+  signal_[0].funnels = Funnels(collapsed.view, collapsed.nodes, collapsed.chart,
+                               collapsed.amplitude_prior, findings.modes);
   for (size_t m = 0; m < findings.modes.size(); ++m) {
     mixture_.plant(m, findings.modes[m].mean(), findings.modes[m].factor());
   }
@@ -216,11 +219,12 @@ std::uint64_t Moves::move(sampler::Particles particles, double inverse_temperatu
                    Walker walker(collapsed, streams.span(), inverse_temperature);
                    const Rows<double> points = particles.points.slice(first, count);
                    walker.load(points);
+                   walker.explore_sky(signal_[0].funnels);
                    for (const Reach reach : kUpdates) walker.update(mixture_, reach);
                    walker.last_step().report(jumps, first);
                    walker.store({points, particles.log_likelihoods.subspan(first)});
                  });
-  return particles.points.count() * (1 + kUpdates.size());
+  return particles.points.count() * (2 + kUpdates.size());
 }
 
 void Moves::visit_state(StateVisitor visit) {

@@ -38,6 +38,7 @@ class Moves final : public sampler::ModelMoves {
   struct Signal {
     double snr = 0;
     Chart::Anchor anchor;
+    Funnels funnels;
     std::uint64_t started_from_flow = 0;
   };
 

@@ -4,12 +4,14 @@
 
 #include "lib/math/statistics.hpp"
 #include "lib/mbhb/amplitude_conditional.hpp"
+#include "lib/mbhb/frames.hpp"
 #include "lib/sampler/resampling.hpp"
 
 namespace knell::mbhb {
 namespace {
 
 constexpr size_t kMaxTries = 6;
+constexpr double kZoomShare = 0.7;
 
 /// One choice of the linear parameters.
 struct Try {
@@ -120,6 +122,25 @@ void Walker::update(const sampler::GaussianMixture& mixture, sampler::Reach reac
   const auto accepted = step_.decide(current_.log_target, proposed_.log_target, streams_);
   for (size_t i = 0; i < count(); ++i) {
     if (accepted[i]) adopt(i);
+  }
+}
+
+void Walker::explore_sky(const Funnels& funnels) {
+  proposed_.coordinates = current_.coordinates;
+  std::array<double, kBundleSize> log_jacobians{};
+  for (size_t i = 0; i < count(); ++i) {
+    Random& random = streams_[i];
+    if (!funnels.empty() && random.uniform() < kZoomShare) {
+      log_jacobians[i] = funnels.zoom(random, coordinates(proposed_)[i]);
+    } else {
+      model_.chart.take_sky_image(1 + random.below(kSkyModeCount - 1), coordinates(proposed_)[i]);
+    }
+  }
+  model_.chart.to_points(coordinates(proposed_), points(proposed_));
+  evaluate(proposed_, false);
+  for (size_t i = 0; i < count(); ++i) {
+    const double log_ratio = proposed_.log_target[i] - current_.log_target[i] + log_jacobians[i];
+    if (math::log(streams_[i].uniform()) < log_ratio && std::isfinite(log_ratio)) adopt(i);
   }
 }
 

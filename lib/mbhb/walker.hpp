@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lib/mbhb/amplitude_prior.hpp"
-#include "lib/mbhb/chart.hpp"
+#include "lib/mbhb/funnels.hpp"
 #include "lib/sampler/mixture_step.hpp"
 
 namespace knell::mbhb {
@@ -37,6 +37,8 @@ class Walker {
 
   void update(const sampler::GaussianMixture& mixture, sampler::Reach reach);
   [[nodiscard]] const sampler::MixtureStep& last_step() const { return step_; }
+  /// Zooms about a funnel, or jumps to a sky image: steps to where the mixture may not have been.
+  void explore_sky(const Funnels& funnels);
 
   /// Writes the particles that have moved.
   void store(sampler::Particles particles) const;

@@ -35,7 +35,9 @@ def ours(result):
 @pytest.mark.parametrize(
     "options",
     [
+        # Chains from the modes must find the tip of a face-on cusp, and lobes round the pole.
         "--draw --seed 21 --confusion-years 2 --orbit-phase 1 --rotation-phase 2",
+        "--draw --seed 39 --confusion-years 2",
         "--draw --seed 22 --domain time --channels XYZ --tdi-generation 2",
     ],
 )
@@ -45,10 +47,10 @@ def test_flow_only_is_near_the_exact_posterior_and_flow_reaches_it(tmp_path, opt
     corrected = fit(tmp_path, "--method", "flow")
     approximate = fit(tmp_path, "--method", "flow-only", "--draws", 2000)
     assert ours(corrected)["diagnostics"]["started_from_flow"] == 1
-    assert corrected["log_bayes_factor"] == pytest.approx(exact["log_bayes_factor"], abs=0.2)
+    assert corrected["log_bayes_factor"] == pytest.approx(exact["log_bayes_factor"], abs=0.05)
     expected = columns(exact)
     for name in MBHB_NAMES:
-        assert ks_2samp(columns(corrected)[name], expected[name]).statistic < 0.05, name
+        assert ks_2samp(columns(corrected)[name], expected[name]).statistic < 0.04, name
     for name in "chirp_mass", "mass_ratio", "chi_1", "chi_2", "luminosity_distance":
         assert ks_2samp(columns(approximate)[name], expected[name]).statistic < 0.3, name
     best = columns(approximate)["log_likelihood"].max()
@@ -129,6 +131,7 @@ def test_training_repeats_to_the_byte_on_any_threads_and_after_a_stop(tmp_path):
     with subprocess.Popen(again, stderr=subprocess.PIPE, text=True) as stopped:
         stopped.stderr.readline()
         stopped.send_signal(signal.SIGTERM)
+        stopped.stderr.read()
     assert stopped.returncode == 1
     assert not (tmp_path / "b.safetensors").exists()
     assert "seed" in refusal(*again[1:], "--seed", 2)
