@@ -75,11 +75,12 @@ void check_envelope(const Fingerprint& expected, Span<const std::byte> buffer) {
           "; this knell reads format ", ours.format_version);
   require(hash(buffer.first(buffer.size() - sizeof(Word))) == peek<Word>(buffer.last(sizeof(Word))),
           "the checkpoint is cut short or altered: its checksum is wrong");
+  // The seed comes first, since a training's data follow from it.
+  require(header.fingerprint.settings == expected.settings,
+          "the checkpoint was made with another seed, method or sampler settings");
   require(header.fingerprint.data == expected.data, "the checkpoint was made with other data");
   require(header.fingerprint.priors == expected.priors,
           "the checkpoint was made with other priors");
-  require(header.fingerprint.settings == expected.settings,
-          "the checkpoint was made with another seed, method or sampler settings");
 }
 
 }  // namespace
