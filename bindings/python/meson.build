@@ -26,5 +26,5 @@ alias_target('python-package', module)
 install_subdir('knell',
   install_dir: python.get_install_dir(),
   install_tag: 'python-runtime',
-  exclude_directories: ['__pycache__', 'bilby/__pycache__'],
+  exclude_directories: ['__pycache__', 'bilby/__pycache__', 'report/__pycache__'],
 )

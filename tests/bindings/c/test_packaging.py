@@ -97,6 +97,7 @@ def test_an_archive_builds_and_fits_both_sources(tmp_path, archive):
     source = unpack(archive, tmp_path)
     run(source / "dev", "demo", env=os.environ)
     assert json.loads((source / "build/demo/result.json").read_text())["log_bayes_factor"] > 100
+    assert '<figure id="spectrum">' in (source / "build/demo/result.html").read_text()
 
     def knell(*arguments):
         return run(source / "dev", "knell", *arguments, env=os.environ, cwd=tmp_path)
