@@ -6,7 +6,16 @@ namespace knell::mbhb {
 namespace {
 
 constexpr double kBankStep = 1.5e-3;  // In ln(chirp mass).
-constexpr size_t kGenerations = 40;
+
+/// Evolution goes on in stages until the population's middle is this near its best, in SNR^2.
+constexpr int kStageGenerations = 10;
+constexpr int kMinStages = 2;
+constexpr int kMaxStages = 12;
+constexpr double kSettledGap = 0.5;
+constexpr double kSettledShare = 1e-4;
+
+constexpr int kMaxLighterSearches = 3;
+constexpr double kLighterBy = 0.05;  // In ln(chirp mass).
 
 /// The wave passes the constellation up to 500 s from the barycentre, and a wrong template matches
 /// at a wrong time.
@@ -48,6 +57,7 @@ TemplateSearch::TemplateSearch(Arena& arena, const Likelihood& likelihood, Span<
     : ranges_(binary_ranges(priors)),
       matcher_(arena, likelihood, arrival_range(priors[kCoalescenceTime]), worker_count),
       candidates_(arena.take<Candidate>(bank_size(ranges_[0]))),
+      best_(arena.take<Candidate>(kPopulation)),
       templates_(arena.take_rows<double>(bank_size(ranges_[0]), ranges_.size())),
       matches_(arena.take<Match>(bank_size(ranges_[0]))) {}
 
@@ -73,7 +83,7 @@ void TemplateSearch::match(Span<Candidate> candidates, Executor& executor) {
 
 // Each member steps towards one of the best, and by the difference of two others (Zhang and
 // Sanderson's current-to-pbest), which follows a ridge in any direction.
-void TemplateSearch::evolve(Random& random, Executor& executor) {
+void TemplateSearch::evolve(double heaviest_place, Random& random, Executor& executor) {
   const Span<Candidate> population = candidates_.first(kPopulation);
   const Span<Candidate> trials = candidates_.subspan(kPopulation, kPopulation);
   for (size_t i = 0; i < kPopulation; ++i) {
@@ -85,7 +95,7 @@ void TemplateSearch::evolve(Random& random, Executor& executor) {
     const double spread = random.uniform();
     for (size_t d = 0; d < own.size(); ++d) {
       const double place = own[d] + pull * (leader[d] - own[d]) + spread * (one[d] - other[d]);
-      const double inside = std::clamp(place, 0.0, 1.0);
+      const double inside = std::clamp(place, 0.0, d == kChirpMass ? heaviest_place : 1);
       trials[i].place[d] = inside == place ? place : (own[d] + inside) / 2;
     }
   }
@@ -95,18 +105,42 @@ void TemplateSearch::evolve(Random& random, Executor& executor) {
   std::sort(population.begin(), population.end(), is_better);
 }
 
+Span<TemplateSearch::Candidate> TemplateSearch::search_below(double heaviest_place, Random& random,
+                                                             Executor& executor) {
+  const Range masses = {0, heaviest_place * (ranges_[0].maximum - ranges_[0].minimum)};
+  const Span<Candidate> bank = candidates_.first(std::min(candidates_.size(), bank_size(masses)));
+  for (size_t i = 0; i < bank.size(); ++i) {
+    for (double& place : bank[i].place) place = random.uniform();
+    double& mass = bank[i].place[kChirpMass];
+    mass = heaviest_place * (static_cast<double>(i) + mass) / static_cast<double>(bank.size());
+  }
+  match(bank, executor);
+  std::sort(bank.begin(), bank.end(), is_better);
+  for (int stage = 1; stage <= kMaxStages; ++stage) {
+    for (int count = 0; count < kStageGenerations; ++count)
+      evolve(heaviest_place, random, executor);
+    const double best = bank[0].match.snr_squared;
+    const double gap = best - bank[kPopulation / 2].match.snr_squared;
+    if (stage >= kMinStages && gap < kSettledGap + kSettledShare * best) break;
+  }
+  return bank.first(kPopulation);
+}
+
+// A heavy binary with the same ringdown fits a merger nearly as well as the true, more unequal one,
+// and its peak is far wider. So the lighter masses get a search of their own.
 Span<const TemplateSearch::Candidate> TemplateSearch::run(RandomKey key, Executor& executor) {
   matcher_.initialise();
   Random random(key, Purpose::kTemplateSearch);
-  for (size_t i = 0; i < candidates_.size(); ++i) {
-    for (double& place : candidates_[i].place) place = random.uniform();
-    double& mass = candidates_[i].place[kChirpMass];
-    mass = (static_cast<double>(i) + mass) / static_cast<double>(candidates_.size());
+  copy(search_below(1, random, executor), best_);
+  for (int count = 0; count < kMaxLighterSearches; ++count) {
+    const double heaviest_place =
+        best_[0].place[kChirpMass] - kLighterBy / (ranges_[0].maximum - ranges_[0].minimum);
+    if (!(heaviest_place > 0)) break;
+    const Span<const Candidate> lighter = search_below(heaviest_place, random, executor);
+    if (!is_better(lighter[0], best_[0])) break;
+    copy(lighter, best_);
   }
-  match(candidates_, executor);
-  std::sort(candidates_.begin(), candidates_.end(), is_better);
-  for (size_t generation = 0; generation < kGenerations; ++generation) evolve(random, executor);
-  return candidates_.first(kPopulation);
+  return best_;
 }
 
 }  // namespace knell::mbhb

@@ -32,11 +32,13 @@ class TemplateSearch {
 
  private:
   void match(Span<Candidate> candidates, Executor& executor);
-  void evolve(Random& random, Executor& executor);
+  void evolve(double heaviest_place, Random& random, Executor& executor);
+  Span<Candidate> search_below(double heaviest_place, Random& random, Executor& executor);
 
   std::array<Range, 4> ranges_;  ///< The first is of ln(chirp mass).
   TemplateMatcher matcher_;
   Span<Candidate> candidates_;
+  Span<Candidate> best_;
   Rows<double> templates_;
   Span<Match> matches_;
 };

@@ -32,11 +32,10 @@ def report(table: np.ndarray) -> None:
 
 def main() -> None:
     parser = make_parser(__doc__)
-    noises = ("instrument", "confusion", "foreground")
-    parser.add_argument("--noise", choices=noises, default="confusion")
+    parser.add_argument("--noise", default="1", help="years of confusion noise, or foreground")
     parser.add_argument("--count", type=int, default=4000, help="default: 4000")
     parser.add_argument("--first-seed", type=int, default=1, help="default: 1")
-    parser.add_argument("--weights", type=Path, help="default: the built-in flow")
+    parser.add_argument("--weights", help="a file, or exact; default: the built-in flow")
     parser.add_argument("--keep", type=Path, help="a file for each injection's numbers")
     arguments = parser.parse_args()
     weights = [arguments.weights] if arguments.weights else []

@@ -1,5 +1,6 @@
 // flow_injections NOISE COUNT FIRST_SEED [WEIGHTS]: draws black holes from the prior on random
-// days, and fits each by the flow alone. NOISE is instrument, confusion or foreground.
+// days, and fits each by the flow alone. NOISE is the years of the confusion noise, 0 for
+// none, or `foreground`. With `exact` for WEIGHTS, the exact fit takes the flow's place.
 //
 // Each row of output has a source's parameters, their medians, the share of draws below each, and
 // that share again without the frame transformation. A fit that fails has NaN for those three.
@@ -25,7 +26,8 @@ constexpr int64_t kFirstBin = 9;
 constexpr int64_t kBinCount = 2872;
 
 struct Study {
-  std::string noise;
+  double confusion_years = 0;
+  bool is_exact = false;
   knell_foreground* foreground = nullptr;
   knell_flow* flow = nullptr;
 };
@@ -35,7 +37,7 @@ io::Owned<knell_mbhb> simulate(const Study& study, knell_observatory observatory
   knell_tdi_layout layout = io::defaults(knell_tdi_layout_init);
   layout.first_bin = kFirstBin;
   std::vector<double> data(4 * kBinCount);
-  observatory.confusion_years = study.noise == "confusion" ? 1 : 0;
+  observatory.confusion_years = study.confusion_years;
   call(knell_mbhb_simulate, &observatory, &layout, source.data(), source.size(), &seed, data.data(),
        data.size());
   if (study.foreground != nullptr) {
@@ -53,14 +55,14 @@ std::vector<double> fit(const Study& study, const knell_mbhb* likelihood, uint64
   call(knell_mbhb_get_priors, priors.data(), priors.size());
   knell_sampler_options options = io::defaults(knell_sampler_options_init);
   options.seed = seed;
-  options.method = KNELL_METHOD_FLOW_ONLY;
+  if (!study.is_exact) options.method = KNELL_METHOD_FLOW_ONLY;
   options.effective_draws = kDraws;
   options.flow = study.flow;
   const io::Owned<knell_sampler> sampler(io::get<knell_sampler*>(
       knell_mbhb_create_sampler, likelihood, priors.data(), priors.size(), &options, nullptr));
   if (knell_sampler_run(sampler.get(), nullptr, nullptr, nullptr, nullptr) != KNELL_OK) return {};
   const auto summary = io::get<knell_summary>(knell_sampler_get_summary, sampler.get());
-  std::vector<double> table(kDraws * summary.column_count), points;
+  std::vector<double> table(summary.draw_count * summary.column_count), points;
   call(knell_sampler_get_draws, sampler.get(), table.data(), table.size());
   for (auto row = table.begin(); row != table.end(); row += summary.column_count) {
     points.insert(points.end(), row, row + kParameterCount);
@@ -92,7 +94,7 @@ std::string study_one(const Study& study, uint64_t seed) {
   // A random place within its rank makes the share uniform for any number of draws.
   const auto share_below = [&](const std::vector<double>& draws, double value) {
     const auto rank = static_cast<double>(std::ranges::lower_bound(draws, value) - draws.begin());
-    return (rank + random.uniform()) / (kDraws + 1);
+    return (rank + random.uniform()) / static_cast<double>(draws.size() + 1);
   };
   std::string row = capi::join(source, " ") + " ";
   describe(points, source, row,
@@ -117,9 +119,14 @@ knell_foreground* make_foreground(const knell_pool* pool) {
 void run(const std::vector<std::string>& arguments) {
   capi::require(arguments.size() >= 3, "usage: flow_injections NOISE COUNT FIRST_SEED [WEIGHTS]");
   auto* pool = io::get<knell_pool*>(knell_pool_create, 0);
-  Study study = {arguments[0]};
-  if (study.noise == "foreground") study.foreground = make_foreground(pool);
-  if (arguments.size() > 3)
+  Study study;
+  if (arguments[0] == "foreground") {
+    study.foreground = make_foreground(pool);
+  } else {
+    study.confusion_years = std::stod(arguments[0]);
+  }
+  study.is_exact = arguments.back() == "exact";
+  if (arguments.size() > 3 && !study.is_exact)
     study.flow = io::get<knell_flow*>(knell_flow_read, arguments[3].c_str());
   std::vector<std::string> rows(std::stoul(arguments[1]));
   io::for_each_index(pool, rows.size(),

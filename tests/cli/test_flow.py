@@ -58,7 +58,7 @@ def test_flow_only_is_near_the_exact_posterior_and_flow_reaches_it(tmp_path, opt
 
 
 def test_the_built_in_flow_is_calibrated_on_fresh_injections():
-    output = run(BUILD / "tests/bench/flow_injections", "confusion", 80, 900001).stdout
+    output = run(BUILD / "tests/bench/flow_injections", 1, 80, 900001).stdout
     truths, medians, shares, unmoved = np.split(np.loadtxt(output.splitlines()), 4, axis=1)
     assert abs(medians[:, 0] / truths[:, 0] - 1).max() < 0.05
     for name, column in zip(MBHB_NAMES, shares.T, strict=True):

@@ -70,6 +70,19 @@ def test_a_blind_fit_recovers_what_was_simulated(tmp_path, options):
     assert "residual" not in advisories(result)
 
 
+def test_a_very_unequal_binary_is_not_taken_for_a_heavier_one_with_its_ringdown(tmp_path):
+    source = (
+        "chirp_mass=238207,mass_ratio=0.1002,chi_1=-0.8,chi_2=-0.5,coalescence_time=198,phase=4.42,"
+        "luminosity_distance=78000,theta_jn=1.94,ecliptic_latitude=-0.745,ecliptic_longitude=4.82,"
+        "psi=2.94"
+    )
+    noise = "--seed", 9, "--confusion-years", 1, "--reference-time", 4695176
+    truth = simulate(tmp_path, "--set", source, *noise)
+    draws = fit(tmp_path, "--seed", 9)["posterior"]["content"]
+    assert max(draws["log_likelihood"]) > loglike_at(tmp_path, truth) - 1
+    assert np.median(draws["chirp_mass"]) == pytest.approx(238207, rel=0.03)
+
+
 def test_the_default_is_the_papers_source_and_the_seed_sets_a_draw(tmp_path):
     truth = simulate(tmp_path / "paper", "--zero-noise")
     assert truth["snr"] == pytest.approx(1544.93, abs=0.01)
