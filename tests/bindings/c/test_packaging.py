@@ -111,11 +111,27 @@ def test_an_archive_builds_and_fits_both_sources(tmp_path, archive):
     assert flow.mean() == pytest.approx(exact.mean(), rel=5e-3)
 
 
-def test_an_archive_is_a_meson_subproject(consumer, archive):
+def precompile_common_headers(folder):
+    """Reading them is half of an unoptimised build. The compiler picks the variant that fits."""
+    names = ["algorithm", "array", "cmath", "complex", "memory", "numeric", "optional", "string"]
+    names += ["vector", "absl/functional/function_ref.h", "absl/types/span.h"]
+    header = folder / "common.hpp"
+    header.write_text("".join(f"#include <{name}>\n" for name in names))
+    variants = folder / "common.hpp.gch"
+    variants.mkdir()
+    flags = ["-std=c++20", "-fPIC", "-fno-math-errno", "-D_FILE_OFFSET_BITS=64"]
+    run("c++", *flags, "-fno-exceptions", header, "-o", variants / "core")
+    run("c++", *flags, "-pthread", header, "-o", variants / "shell")
+    return header
+
+
+def test_an_archive_is_a_meson_subproject(tmp_path, consumer, archive):
     unpack(archive, consumer / "subprojects")
     # Nothing is cached for these paths, so it is built in the way that takes least time.
-    options = ["--buildtype=plain", "-Dcpp_args=-DHWY_COMPILE_ONLY_STATIC"]
-    run("meson", "setup", consumer / "build", consumer, *options, env=os.environ)
-    run("ninja", "-C", consumer / "build", "-j2", env=os.environ)
+    flags = ["-DHWY_COMPILE_ONLY_STATIC", "-include", str(precompile_common_headers(tmp_path))]
+    options = ["--buildtype=plain", f"-Dcpp_args={flags}"]
+    uncached = os.environ | {"CCACHE_DISABLE": "1"}
+    run("meson", "setup", consumer / "build", consumer, *options, env=uncached)
+    run("ninja", "-C", consumer / "build", "-j2", env=uncached)
     for name, is_static in (("waveform", False), ("waveform_static", True)):
         assert run_alone(consumer / "build" / name, is_static) == pytest.approx(math.cos(1))

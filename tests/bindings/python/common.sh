@@ -2,6 +2,7 @@
 # What prepare, run and bench share. They set `here` to this folder.
 root=$(realpath "${here:?}/../../..")
 python=${KNELL_PYTHON:-$root/.venv/bin/python}
+cores=$(nproc) # It would obey OMP_NUM_THREADS.
 export PYTHONDONTWRITEBYTECODE=1 OMP_NUM_THREADS=1
 
 # Takes PREFIX and WORK, and moves to the second.
@@ -30,7 +31,7 @@ pip_build() {
   read -ra extra <<<"${KNELL_MESON_OPTIONS:-}"
   for option in -Db_ndebug=false "${extra[@]}"; do options+=("-Csetup-args=$option"); done
   [[ -z ${KNELL_CACHE:-} ]] || options+=(--no-index --find-links "$KNELL_CACHE/python")
-  MESON=$(command -v meson) run_pip "$@" --no-cache-dir "-Ccompile-args=-j$(nproc)" "${options[@]}"
+  MESON=$(command -v meson) run_pip "$@" --no-cache-dir "-Ccompile-args=-j$cores" "${options[@]}"
 }
 
 # Builds the wheel and installs it in WORK, from where $python then imports it.
