@@ -107,13 +107,19 @@ void save_checkpoint(State state, const Fingerprint& fingerprint, Span<std::byte
   put<Word>(hash_bytes(buffer.data(), buffer.size() - sizeof(Word)), rest);
 }
 
-void load_checkpoint(State state, const Fingerprint& fingerprint, Span<const std::byte> buffer) {
+void load_checkpoint(State state, const Fingerprint& fingerprint, Span<const std::byte> buffer,
+                     absl::FunctionRef<void()> check) {
   check_envelope(fingerprint, buffer);
   Vector<std::byte> backup(checkpoint_size(state));
   save_checkpoint(state, fingerprint, absl::MakeSpan(backup));
-  if (copy_sections(state, buffer)) return;
-  copy_sections(state, backup);
-  refuse("the checkpoint's sections are not those of this build's sampler");
+  try {
+    require(copy_sections(state, buffer),
+            "the checkpoint's sections are not those of this build's sampler");
+    check();
+  } catch (...) {
+    copy_sections(state, backup);
+    throw;
+  }
 }
 
 }  // namespace knell::capi

@@ -37,6 +37,9 @@ size_t checkpoint_size(State state);
 void save_checkpoint(State state, const Fingerprint& fingerprint, Span<std::byte> buffer);
 
 /// Throws a Failure, and leaves the state as it was, unless the checkpoint is whole and its own.
-void load_checkpoint(State state, const Fingerprint& fingerprint, Span<const std::byte> buffer);
+/// `check` sees the state as loaded, and may throw too.
+void load_checkpoint(
+    State state, const Fingerprint& fingerprint, Span<const std::byte> buffer,
+    absl::FunctionRef<void()> check = [] {});
 
 }  // namespace knell::capi

@@ -1,5 +1,6 @@
 #include "capi/api/sampler.hpp"
 
+#include "capi/api/first_batch.hpp"
 #include "capi/api/pool.hpp"
 #include "capi/api/prior.hpp"
 
@@ -30,10 +31,17 @@ class HostSampler final : public MonteCarloRun {
       : MonteCarloRun(std::move(made_from)),
         block_(Sampler::workspace_size(setup.priors, setup.settings, workers())),
         arena_(block_.arena()),
-        core_(value_of(Sampler::create(setup.priors, setup.settings, workers(), arena_))) {}
+        core_(value_of(Sampler::create(setup.priors, setup.settings, workers(), arena_))),
+        first_batch_(setup.settings.particles) {}
 
   [[nodiscard]] Sampler& core() const override { return core_; }
   [[nodiscard]] Sampler* for_host() const override { return &core_; }
+  [[nodiscard]] FirstBatch& first_batch() const { return first_batch_; }
+
+  void visit_state(StateVisitor visit) const override {
+    core_.visit_state(visit);
+    first_batch_.visit_state(visit);
+  }
 
   void write_draws(Rows<double> values, Rows<double> extras) const override {
     value_of(core_.draws(values, extras[0]));
@@ -48,7 +56,13 @@ class HostSampler final : public MonteCarloRun {
   Block block_;
   Arena arena_;
   mutable Sampler core_;
+  mutable FirstBatch first_batch_;
 };
+
+/// Of a run that has no model.
+FirstBatch& first_batch_of(const knell_sampler& run) {
+  return static_cast<const HostSampler&>(run).first_batch();
+}
 
 Fingerprint fingerprint_of(const SamplerSetup& setup) {
   Fingerprint fingerprint{.data = setup.data_hash};
@@ -117,6 +131,7 @@ void tell(knell_sampler& run, Span<const double> log_likelihoods) {
                   concat("the log-likelihood is ", std::isnan(log_likelihoods[i]) ? "NaN" : "+inf",
                          " at point ", i, " of the batch: (", join(points[i]), ")"));
   }
+  first_batch_of(run).record(points, log_likelihoods);
   value_of(run.for_host()->tell(log_likelihoods, *run.setup.executor));
 }
 
@@ -314,8 +329,13 @@ knell_status knell_sampler_load(knell_sampler* sampler, const void* buffer, int6
                                 knell_error* error) {
   return guard(error, [&] {
     const knell_sampler& run = deref(sampler, "sampler");
-    load_checkpoint([&](StateVisitor visitor) { run.visit_state(visitor); },
-                    fingerprint_of(run.setup),
-                    array(static_cast<const std::byte*>(buffer), length, "buffer"));
+    const auto told = run.has_model() ? std::nullopt : std::optional(first_batch_of(run));
+    const auto check_likelihood = [&] {
+      require(!told || !told->contradicts(first_batch_of(run)),
+              "the checkpoint was made with another likelihood: the first points' values differ");
+    };
+    load_checkpoint(
+        [&](StateVisitor visitor) { run.visit_state(visitor); }, fingerprint_of(run.setup),
+        array(static_cast<const std::byte*>(buffer), length, "buffer"), check_likelihood);
   });
 }

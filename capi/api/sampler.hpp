@@ -64,7 +64,7 @@ class MonteCarloRun : public knell_sampler {
   [[nodiscard]] sampler::Progress progress() const final { return core().progress(); }
   [[nodiscard]] sampler::Summary summary() const final { return value_of(core().summary()); }
   [[nodiscard]] Rows<const double> journal() const final { return core().journal().rows(); }
-  void visit_state(StateVisitor visit) const final { core().visit_state(visit); }
+  void visit_state(StateVisitor visit) const override { core().visit_state(visit); }
 
  private:
   [[nodiscard]] virtual sampler::Sampler& core() const = 0;

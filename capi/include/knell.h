@@ -226,8 +226,8 @@ knell_status knell_sampler_get_draws(const knell_sampler* sampler, double* draws
 knell_status knell_sampler_save(const knell_sampler* sampler, void* buffer, int64_t capacity,
                                 int64_t* length, knell_error* error);
 
-/* Resumes, to the same bytes as a run without a break. A checkpoint that is cut or altered, or of
- * other priors, options or data, or in an unknown format, is refused and changes nothing. */
+/* Resumes, to the same bytes as a run without a break. Refuses, changing nothing, a checkpoint that
+ * is damaged, of unknown format, or of other priors, options, data or (once told) first batch. */
 knell_status knell_sampler_load(knell_sampler* sampler, const void* buffer, int64_t length,
                                 knell_error* error);
 

@@ -136,6 +136,25 @@ TEST(SamplerApi, ACheckpointOfAnotherRunIsRefusedWithTheReason) {
   EXPECT_TRUE(fails(load(others[3].sampler(), bytes), "settings"));
 }
 
+TEST(SamplerApi, TheFirstBatchTellsACheckpointOfAnotherLikelihood) {
+  const auto told = [](double log_likelihood) {
+    Sampler sampler = Problem().sampler();
+    const std::vector<double> values(Problem().options.particles, log_likelihood);
+    EXPECT_EQ(attempt(knell_sampler_tell, sampler.get(), values.data(), std::ssize(values)).status,
+              KNELL_OK);
+    return sampler;
+  };
+  const std::string bytes = save(told(-3));
+  EXPECT_EQ(load(told(-3 + 1e-12), bytes).status, KNELL_OK);
+  EXPECT_EQ(load(Problem().sampler(), bytes).status, KNELL_OK);
+  for (const double other : {-3.001, -HUGE_VAL}) {
+    const Sampler sampler = told(other);
+    const std::string before = save(sampler);
+    EXPECT_TRUE(fails(load(sampler, bytes), "another likelihood"));
+    EXPECT_TRUE(save(sampler) == before);
+  }
+}
+
 TEST(SamplerApi, ACancelledRunStopsAtOnceAndCanGoOn) {
   const Sampler sampler = Problem().sampler();
   int steps = 0;

@@ -100,6 +100,7 @@ and the exception goes on to you.
 - `on_progress`: takes [`progress`](@ref) after each step. `false` throws [`Cancelled`](@ref).
 - `checkpoint`: a file to resume from. It is saved every `checkpoint_interval_s = 60`, and however
   the run ends. For your own likelihood, a checkpoint is refused under another string `key`.
+  Without a key, it is refused if the first batch's values differ, so a noisy likelihood needs one.
 - `output`: for a case, a result file that ends in .json, .hdf5, .h5 or .dat.
 - `examine = true`: for a case, whether to make the `description`, which checks the posterior as the
   command does. That adds about a tenth to the time. An `output` always has it.

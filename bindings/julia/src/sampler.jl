@@ -35,6 +35,7 @@ struct Sampler <: Run
     columns::Vector{Symbol}
     points::Matrix{Float64} # Room for the largest batch, and its values.
     values::Vector{Float64}
+    has_key::Bool
 end
 
 sampler_options() = Settings(knell_sampler_options, knell_sampler_options_init)
@@ -53,11 +54,11 @@ function options_in_force(handle::Handle{knell_sampler})
     return options
 end
 
-function start_sampler(model, columns, threads, create, inputs...)
+function start_sampler(model, columns, threads, create, inputs...; has_key = false)
     handle, pool = start_run(knell_sampler, knell_sampler_free, threads, create, inputs...)
     room = model isa Model ? 0 : options_in_force(handle).value.particles
     points = zeros(length(parameters_among(columns)), room)
-    return Sampler(handle, pool, model, columns, points, zeros(room))
+    return Sampler(handle, pool, model, columns, points, zeros(room), has_key)
 end
 
 function Sampler(case::Case; threads = 1, settings...)
@@ -88,7 +89,8 @@ function Sampler(
     raw = raw_priors(priors, names_in(priors))
     bytes = Vector{UInt8}(key)
     inputs = (raw, length(raw), configure!(sampler_options(); settings...), bytes, length(bytes))
-    return start_sampler(model, columns, threads, knell_sampler_create, inputs...)
+    has_key = !isempty(key)
+    return start_sampler(model, columns, threads, knell_sampler_create, inputs...; has_key)
 end
 
 Sampler(priors::NamedTuple; keywords...) = Sampler(nothing, priors; keywords...)
@@ -159,5 +161,10 @@ isfinished(sampler::Sampler) = raw_progress(sampler).phase == KNELL_PHASE_FINISH
 save_checkpoint(sampler::Sampler, path) = call(knell_checkpoint_write, sampler.handle, path)
 
 "Resumes from a file if there is one, and says whether there was. That of another run is refused."
-load_checkpoint!(sampler::Sampler, path) =
-    obtain(Int64, knell_checkpoint_read, sampler.handle, path) != 0
+function load_checkpoint!(sampler::Sampler, path)
+    is_known_by_values = sampler.model isa Batched && !sampler.has_key
+    if is_known_by_values && raw_progress(sampler).likelihood_calls == 0 && isfile(path)
+        step!(sampler) # The library then compares this batch with the checkpoint's first.
+    end
+    return obtain(Int64, knell_checkpoint_read, sampler.handle, path) != 0
+end

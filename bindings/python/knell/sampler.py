@@ -96,6 +96,7 @@ class Sampler(Run):
     """A sampler of your own likelihood. Without one, drive it by `ask` and `tell`.
 
     `identity` is any bytes that identify the likelihood: a checkpoint made with others is refused.
+    Without it, resuming compares the first batch's values, so a noisy likelihood needs one.
     The pool serves the sampler's own work; the likelihood is called on the calling thread.
     """
 
@@ -120,6 +121,7 @@ class Sampler(Run):
             pointer_to(pool),
         )
         self._log_likelihood = log_likelihood
+        self._is_known_by_values = log_likelihood is not None and not identity
         self._batch_shape = (self.options["particles"], len(priors))
 
     def ask(self) -> Array:
@@ -131,6 +133,11 @@ class Sampler(Run):
         """Takes ln L, which may be -inf, for each of those points."""
         self._call(lib.knell_sampler_tell, *span(vector(log_likelihoods, "the log-likelihood")))
         self._has_begun = True
+
+    def _prepare_to_resume(self) -> None:
+        if self._is_known_by_values and self.progress.likelihood_calls == 0:
+            self._advance()
+            self._has_begun = False  # So that a checkpoint which is refused stays so.
 
     def _advance(self) -> None:
         if self._log_likelihood is None:

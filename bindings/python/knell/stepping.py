@@ -1,5 +1,6 @@
 """Work that Python drives step by step, so that no exception crosses the library's stack."""
 
+import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -41,6 +42,9 @@ class Stepper(MutableHandle, ABC, Generic[Report, Outcome]):
     @abstractmethod
     def _outcome(self) -> Outcome: ...
 
+    def _prepare_to_resume(self) -> None:
+        """Does what the library needs to tell whether a checkpoint is of this work."""
+
     def step(self) -> None:
         started_s = time.perf_counter()
         self._advance()
@@ -67,6 +71,8 @@ class Stepper(MutableHandle, ABC, Generic[Report, Outcome]):
         written at intervals, on such an exception, and at the end.
         """
         if checkpoint is not None and not self._has_begun:
+            if os.path.exists(checkpoint):
+                self._prepare_to_resume()
             self._get(type(self)._read, to_c_text(checkpoint))
         written_s = time.monotonic()
         try:
@@ -96,5 +102,6 @@ class Stepper(MutableHandle, ABC, Generic[Report, Outcome]):
 
     def load(self, checkpoint: bytes) -> None:
         """Resumes. A checkpoint that is damaged, or of other work, is refused."""
+        self._prepare_to_resume()
         self._call(type(self)._load, *to_c_bytes(checkpoint))
         self._has_begun = True

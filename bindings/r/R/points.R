@@ -10,6 +10,7 @@ as_points <- function(points, parameters) {
   if (is.list(points)) {
     columns <- unclass(points)[match_parameters(names(points), parameters, "the points")]
     if (any(lengths(columns) != length(columns[[1]]))) refuse("the columns differ in length")
+    if (any(vapply(columns, is.factor, NA))) refuse("points must be numeric, not factors")
     return(do.call(cbind, columns))
   }
   is_table <- is.matrix(points)

@@ -18,7 +18,7 @@ create_sampler <- function(model, priors = NULL, ..., threads = 1, key = "") {
   on.exit(if (is.null(handle)) close(pool))
   handle <- .Call(C_create_sampler, if (is_built_in) model$handle, priors, list(...), key, pool)
   fields <- list(
-    handle = handle, pool = pool, model = model, columns = columns,
+    handle = handle, pool = pool, model = model, key = key, columns = columns,
     parameters = parameters_among(columns), options = .Call(C_sampler_options, handle)
   )
   structure(fields, class = "knell_sampler")
@@ -87,5 +87,9 @@ save_checkpoint <- function(sampler, path) {
 }
 
 load_checkpoint <- function(sampler, path) {
+  is_new <- sampler_progress(sampler)$likelihood_calls == 0
+  is_known_by_values <- is.function(sampler$model) && !nzchar(sampler$key)
+  # The library then compares this batch with the checkpoint's first.
+  if (is_new && is_known_by_values && isTRUE(file.exists(path))) sampler_step(sampler)
   invisible(.Call(C_load_checkpoint, sampler_handle(sampler), path))
 }

@@ -27,7 +27,8 @@ load_checkpoint(sampler, path)
   \item{model}{As for \code{\link{fit_model}}, or \code{NULL} to ask and tell.}
   \item{priors, ..., threads, output, examine}{As for \code{\link{fit_model}}.}
   \item{key}{A string that identifies your own likelihood and its data. A checkpoint that was made
-    with another is refused.}
+    with another is refused. Without a key, resuming compares the likelihood's values on the first
+    batch, so a noisy likelihood needs one.}
   \item{sampler}{From \code{create_sampler}.}
   \item{log_likelihood}{A value for each point that was asked for.}
   \item{sampling_time_s}{The time to record in \code{output}.}

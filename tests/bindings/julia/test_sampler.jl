@@ -46,6 +46,8 @@ end
     @test_throws Cancelled resume(state -> state.phase != :posterior)
     saved = read(checkpoint)
     @refused resume(nothing, "other data") "data"
+    edited(point) = 2gaussian(point)
+    @refused fit_model(edited, BOX; QUICK..., seed = 3, checkpoint) "another likelihood"
     @test read(checkpoint) == saved
 
     phases = Symbol[]

@@ -105,6 +105,24 @@ def test_a_stopped_run_resumes_from_its_file(unbroken, tmp_path):
         quick_sampler(identity=b"other").run(checkpoint=path)
 
 
+def test_an_edited_likelihood_does_not_resume_unless_it_has_an_identity(tmp_path):
+    def edited(points):
+        return 2 * gaussian(points)
+
+    path = tmp_path / "checkpoint"
+    quick_sampler().run(checkpoint=path)
+    saved, refused = path.read_bytes(), quick_sampler(edited)
+    for _ in range(2):
+        with pytest.raises(knell.InvalidInputError, match="another likelihood"):
+            refused.run(checkpoint=path)
+    assert path.read_bytes() == saved
+
+    named, resumed = quick_sampler(identity=b"same"), quick_sampler(edited, identity=b"same")
+    named.step()
+    resumed.load(named.save())
+    assert resumed.progress == named.progress
+
+
 def test_a_run_resumes_from_bytes(unbroken):
     first, second = quick_sampler(), quick_sampler()
     next(progress for progress in first if progress.phase == "posterior")

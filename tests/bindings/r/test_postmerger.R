@@ -83,6 +83,7 @@ test("bad input is refused with its cause", {
   expect_failure(log_likelihood(model, rep(1, 10)), "10 values; expected 5")
   expect_failure(log_likelihood(model, replace(remnant, 2, NA)), "points")
   expect_failure(log_likelihood(model, letters[1:5]), "numeric")
+  expect_failure(log_likelihood(model, lapply(remnant, factor)), "not factors")
   expect_failure(log_likelihood(model, remnant, pool = 2), "knell_pool")
   expect_failure(ligo(duration = 1), "no setting \"duration\".*duration_s")
   expect_failure(detector_network("H9", geocent_time_s = merger_s, ra_rad = 0, dec_rad = 0), "H9")

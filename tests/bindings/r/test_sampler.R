@@ -49,12 +49,21 @@ test("a cancelled fit resumes from its checkpoint", {
   expect_failure(resume(progress = until_posterior), "cancelled", "knell_cancelled")
   saved <- tools::md5sum(path)
   expect_failure(resume(key = "other data"), "data")
+  edited <- vectorised(function(points) 2 * gaussian(points))
+  expect_failure(quick_fit(edited, box, seed = 3, checkpoint = path), "another likelihood")
   stopifnot(tools::md5sum(path) == saved)
 
   phases <- character()
   resumed <- resume(progress = function(state) phases <<- c(phases, state$phase))
   stopifnot(identical(resumed$draws, fit$draws))
   stopifnot(identical(unique(phases), c("posterior", "finished")))
+})
+
+test("a noisy likelihood resumes under a key", {
+  path <- tempfile()
+  noisy <- vectorised(function(points) gaussian(points) + rnorm(nrow(points), sd = 0.01))
+  resume <- function() quick_fit(noisy, box, checkpoint = path, key = "noisy")$draws
+  stopifnot(identical(resume(), resume()))
 })
 
 test("a fit that does not converge is an error", {
