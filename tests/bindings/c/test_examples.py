@@ -4,10 +4,11 @@ import math
 from pathlib import Path
 
 import pytest
-from installed import ROOT, build, code_blocks, numbers, pkg_config, run
+from installed import COMMAND, ROOT, build, code_blocks, numbers, pkg_config, read_posterior, run
 
 HERE = Path(__file__).parent
 FLAGS = pkg_config("--cflags", "--libs", "knell")
+WITH_IO = pkg_config("--cflags", "--libs", "knell-io")
 
 
 def run_example(folder, name):
@@ -33,13 +34,29 @@ def test_one_example_fits_without_the_heap_that_another_needs(tmp_path):
     assert run(without_heap("sample_gaussian.c"), status=70).stdout == ""
 
 
+def build_from_docs(folder, index, flags):
+    blocks = code_blocks("c-api.md", "c")
+    assert len(blocks) == 2, "each program of the page needs a test"
+    (folder / "page.c").write_text(blocks[index])
+    return build(folder, [folder / "page.c"], flags)
+
+
 def test_the_docs_ask_and_tell(tmp_path):
-    [code] = code_blocks("c-api.md", "c")
-    (tmp_path / "page.c").write_text(code)
-    [log_evidence] = numbers(run(build(tmp_path, [tmp_path / "page.c"], FLAGS)).stdout)
+    [log_evidence] = numbers(run(build_from_docs(tmp_path, 0, FLAGS)).stdout)
     assert log_evidence == pytest.approx(math.log(math.sqrt(2 * math.pi) / 10), abs=0.05)
 
 
+def test_the_docs_draw_from_the_flow_as_the_command_does(tmp_path):
+    program = build_from_docs(tmp_path, 1, WITH_IO)
+    event = tmp_path / "event"
+    assert "case.toml" in run(program, status=1, cwd=tmp_path).stderr
+    run(COMMAND, "simulate", "--model", "mbhb", "--out", event)
+    run(program, cwd=event)
+    run(COMMAND, "fit", "case.toml", "--method", "flow-only", "--out", "command.json", cwd=event)
+    ours, theirs = (read_posterior(event / name) for name in ("result.json", "command.json"))
+    assert ours.tobytes() == theirs.tobytes()
+
+
 def test_the_benchmark_builds(tmp_path):
-    program = build(tmp_path, [HERE / "speed.c"], pkg_config("--cflags", "--libs", "knell-io"))
+    program = build(tmp_path, [HERE / "speed.c"], WITH_IO)
     assert "missing.toml" in run(program, "missing.toml", "points.txt", status=1).stderr
