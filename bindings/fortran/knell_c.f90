@@ -12,6 +12,7 @@ module knell_c
   integer, parameter :: KNELL_MESSAGE_SIZE = 2048
   integer, parameter :: KNELL_TRACE_COLUMN_COUNT = 6
   integer, parameter :: KNELL_TRACE_MAX_ROWS = 256
+  integer, parameter :: KNELL_NOISE_MAX_ROWS = 32769
   integer, parameter :: KNELL_PARAMETERS_PER_OSCILLATOR = 5
   integer, parameter :: KNELL_MBHB_DIMENSION = 11
   integer, parameter :: KNELL_SKY_MODE_COUNT = 8
@@ -514,6 +515,23 @@ module knell_c
       integer(c_int64_t), intent(inout), optional :: length
       type(knell_error), intent(inout), optional :: error
       integer(c_int32_t) :: knell_noise_get_curve
+    end function
+
+    function knell_noise_estimate(strain, length, sample_rate_hz, merger_s, duration_s, &
+        frequency_hz, psd_per_hz, capacity, row_count, average_count, error) bind(c)
+      import
+      real(c_double), intent(in), optional :: strain(*)
+      integer(c_int64_t), value :: length
+      real(c_double), value :: sample_rate_hz
+      real(c_double), value :: merger_s
+      real(c_double), value :: duration_s
+      real(c_double), intent(inout), optional :: frequency_hz(*)
+      real(c_double), intent(inout), optional :: psd_per_hz(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(inout), optional :: row_count
+      integer(c_int64_t), intent(inout), optional :: average_count
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_noise_estimate
     end function
 
     function knell_network_options_init(options, size, error) bind(c)

@@ -9,7 +9,7 @@ module knell_ground
   private
   public :: knell_network, knell_postmerger
   public :: knell_detector_response, knell_predict, knell_postmerger_priors
-  public :: knell_postmerger_waveform
+  public :: knell_postmerger_waveform, knell_estimate_noise
 
   !> Its detectors are known by their number, from 1 in the order that they were added.
   type, extends(knell_handle) :: knell_network
@@ -39,6 +39,25 @@ contains
     integer :: status
     status = knell_detector_get_response(c_text(detector), ra_rad, dec_rad, psi_rad, gps_time_s, &
       response, error)
+    call report(status, error, stat, errmsg)
+  end subroutine
+
+  !> The PSD of the strain around a merger that is `merger_s` after its first sample.
+  subroutine knell_estimate_noise(strain, sample_rate_hz, merger_s, duration_s, frequency_hz, &
+      psd_per_hz, stat, errmsg)
+    real(dp), intent(in) :: strain(:), sample_rate_hz, merger_s, duration_s
+    real(dp), allocatable, intent(out) :: frequency_hz(:), psd_per_hz(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(knell_error) :: error
+    integer :: status
+    integer(i8) :: row_count, average_count
+    allocate (frequency_hz(KNELL_NOISE_MAX_ROWS), psd_per_hz(KNELL_NOISE_MAX_ROWS))
+    status = knell_noise_estimate(strain, length_of(strain), sample_rate_hz, merger_s, duration_s, &
+      frequency_hz, psd_per_hz, length_of(psd_per_hz), row_count, average_count, error)
+    if (status /= KNELL_OK) row_count = 0
+    frequency_hz = frequency_hz(:row_count)
+    psd_per_hz = psd_per_hz(:row_count)
     call report(status, error, stat, errmsg)
   end subroutine
 

@@ -6,6 +6,7 @@
 #include "capi/kiss_fourier.hpp"
 #include "lib/data/noise_curves.hpp"
 #include "lib/detector/band.hpp"
+#include "lib/detector/line_removal.hpp"
 #include "lib/math/elementary.hpp"
 
 using namespace knell;
@@ -99,12 +100,59 @@ detector::Conditioning conditioning_of(const knell_network_options& options) {
           options.roll_off_s};
 }
 
-void set_data(knell_network& network, int64_t index, GpsTime start,
-              Span<const Complex> strain_per_hz) {
-  require_within(index, 0, length_of(network.detectors) - 1, "detector");
-  knell_network::Detector& target = network.detectors[index];
+knell_network::Detector& detector_at(knell_network* network, int64_t index) {
+  require_within(index, 0, length_of(deref(network, "network").detectors) - 1, "detector");
+  return network->detectors[index];
+}
+
+Vector<double> table_psd(const knell_network::Detector& target, const Band& band) {
+  Vector<double> psd(band.bin_count());
+  value_of(detector::interpolate_psd(target.noise(), band, absl::MakeSpan(psd)));
+  return psd;
+}
+
+void set_data(const knell_network& network, knell_network::Detector& target, GpsTime start,
+              Span<const Complex> strain_per_hz, Vector<double> psd_per_hz) {
   target.strain_per_hz.assign(strain_per_hz.begin(), strain_per_hz.end());
+  target.psd_per_hz = std::move(psd_per_hz);
   target.response = detector::response(*target.site, network.source, start);
+}
+
+/// The segment, and the series on each side of it as far as any NaN.
+detector::StrainSeries around_segment(const detector::StrainSeries& series, GpsTime merger,
+                                      const Band& band) {
+  const Span<const double> strain = series.strain;
+  const auto time_of = [&](size_t n) {
+    return series.start + static_cast<double>(n) / series.sample_rate_hz;
+  };
+  const Result<size_t> segment = detector::first_sample(series, merger, band.sample_count);
+  require(segment.ok(), "the data run from GPS ", series.start.seconds(), " to ",
+          time_of(strain.size()).seconds(), ", which does not hold the duration of ",
+          band.duration_s(), " s centred on geocent_time ", merger.seconds());
+  size_t first = *segment;
+  size_t end = first;
+  while (first > 0 && std::isfinite(strain[first - 1])) --first;
+  while (end < strain.size() && std::isfinite(strain[end])) ++end;
+  if (end < *segment + band.sample_count) {
+    refuse("strain[", end, "] is ", strain[end], ", inside the segment; expected a finite number");
+  }
+  return {time_of(first), series.sample_rate_hz, strain.subspan(first, end - first)};
+}
+
+Result<GpsTime> condition(const knell_network& network, detector::NoiseTable noise,
+                          const detector::StrainSeries& series, detector::CleanSpectrum clean) {
+  const Band& band = network.band;
+  const GpsTime merger = network.source.geocent_time;
+  const size_t margin = detector::line_removal_margin(series, merger, band);
+  KissFourier fourier;
+  if (margin == 0 || network.conditioning.window == detector::Window::kNone) {
+    const Block scratch(detector::conditioning_scratch_size(band));
+    return detector::condition(series, merger, band, network.conditioning, fourier, scratch.arena(),
+                               clean.strain_per_hz);
+  }
+  const Block scratch(detector::line_removal_scratch_size(band, margin));
+  return detector::condition_without_lines(series, merger, band, network.conditioning, noise,
+                                           fourier, scratch.arena(), clean);
 }
 
 }  // namespace
@@ -221,23 +269,16 @@ knell_status knell_network_set_strain(knell_network* network, int64_t detector, 
                                       double offset_s, const double* strain, int64_t length,
                                       knell_error* error) {
   return guard(error, [&] {
-    const Band& band = deref(network, "network").band;
-    const GpsTime merger = network->source.geocent_time;
-    const detector::StrainSeries series = {start_of(epoch_s, offset_s), band.sample_rate_hz,
-                                           array(strain, length, "strain")};
+    knell_network::Detector& target = detector_at(network, detector);
+    const Band& band = network->band;
+    const detector::StrainSeries series = around_segment(
+        {start_of(epoch_s, offset_s), band.sample_rate_hz, array(strain, length, "strain")},
+        network->source.geocent_time, band);
     Vector<Complex> spectrum(band.bin_count());
-    KissFourier fourier;
-    const Block scratch(detector::conditioning_scratch_size(band));
-    const auto start = detector::condition(series, merger, band, network->conditioning, fourier,
-                                           scratch.arena(), absl::MakeSpan(spectrum));
-    if (!start.ok() && start.error() == Error::kOutOfRange) {
-      refuse("the data run from GPS ", series.start.seconds(), " to ",
-             (series.start + static_cast<double>(length) / band.sample_rate_hz).seconds(),
-             ", which does not hold the duration of ", band.duration_s(),
-             " s centred on geocent_time ", merger.seconds());
-    }
-    if (!start.ok()) require_finite(series.strain, "strain");
-    set_data(*network, detector, value_of(start), spectrum);
+    Vector<double> psd = table_psd(target, band);
+    const GpsTime start = value_of(condition(*network, target.noise(), series,
+                                             {absl::MakeSpan(spectrum), absl::MakeSpan(psd)}));
+    set_data(*network, target, start, spectrum, std::move(psd));
   });
 }
 
@@ -251,6 +292,8 @@ knell_status knell_network_set_spectrum(knell_network* network, int64_t detector
     const double merger_s = network->source.geocent_time - start;
     require(merger_s >= 0 && merger_s < band.duration_s(), "geocent_time is ", merger_s,
             " s after the first sample, outside the segment of ", band.duration_s(), " s");
-    set_data(*network, detector, start, complex_input(spectrum_per_hz, length, "spectrum_per_hz"));
+    knell_network::Detector& target = detector_at(network, detector);
+    set_data(*network, target, start, complex_input(spectrum_per_hz, length, "spectrum_per_hz"),
+             table_psd(target, band));
   });
 }

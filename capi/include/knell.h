@@ -252,8 +252,19 @@ knell_status knell_detector_get_noise(const char* detector, const char** curve, 
 knell_status knell_noise_get_curve(const char* curve, const double** frequency_hz,
                                    const double** psd_per_hz, int64_t* length, knell_error* error);
 
+#define KNELL_NOISE_MAX_ROWS 32769
+
+/* Estimates the one-sided PSD, for knell_network_add_detector, from the strain within 32 s of a
+ * merger that is `merger_s` after the first sample. It leaves out the merger's segment of
+ * `duration_s`, and gaps of NaN or zeros, and needs 4 s. Writes `row_count` rows to arrays for
+ * which a capacity of KNELL_NOISE_MAX_ROWS is always enough. `average_count` may be null. */
+knell_status knell_noise_estimate(const double* strain, int64_t length, double sample_rate_hz,
+                                  double merger_s, double duration_s, double* frequency_hz,
+                                  double* psd_per_hz, int64_t capacity, int64_t* row_count,
+                                  int64_t* average_count, knell_error* error);
+
 enum {
-  KNELL_WINDOW_TUKEY = 0, /* High-pass below the band, cut, and taper both ends. */
+  KNELL_WINDOW_TUKEY = 0, /* Filter, cut, and taper both ends. */
   KNELL_WINDOW_NONE = 1   /* Cut alone: for data that are periodic over the segment. */
 };
 
@@ -290,7 +301,9 @@ knell_status knell_network_add_detector(knell_network* network, const char* dete
                                         int64_t length, knell_error* error);
 
 /* Gives a detector its data, whose first sample is at the GPS time epoch_s + offset_s: either a
- * series that holds the segment, to be conditioned, or time step times DFT over the band. */
+ * series that holds the segment, to be conditioned, or time step times DFT over the band.
+ * Up to a second of series on each side of the segment serves to take out the lines that the PSD
+ * has, and the detector's noise over the band is then what is left. */
 knell_status knell_network_set_strain(knell_network* network, int64_t detector, int64_t epoch_s,
                                       double offset_s, const double* strain, int64_t length,
                                       knell_error* error);

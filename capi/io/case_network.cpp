@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "capi/io/case.hpp"
-#include "capi/io/strain_file.hpp"
+#include "capi/io/case_noise.hpp"
 
 namespace knell::io {
 
@@ -35,19 +34,21 @@ knell_network_options read_options(const CaseTable& source, const CaseTable& dat
   return options;
 }
 
-NoiseFile read_noise(const CaseTable& table, const std::string& default_curve) {
-  require(!table.has("noise") || !(table.has("psd_file") || table.has("asd_file")), table.where(),
-          ": give only one of noise, psd_file and asd_file");
-  if (std::optional<NoiseFile> own = read_own_noise(table)) return *std::move(own);
-  const std::string curve = table.text("noise", default_curve);
-  try {
-    const detector::NoiseTable noise = built_in_noise(curve);
-    return {{noise.frequency_hz.begin(), noise.frequency_hz.end()},
-            {noise.psd_per_hz.begin(), noise.psd_per_hz.end()}};
-  } catch (const capi::Failure& failure) {
-    capi::refuse(table.where("noise"), ": ", failure.what(),
-                 ". For a file of your own, use psd_file or asd_file");
-  }
+void require_same_detector(const StrainFile& file, const std::string& name) {
+  // Other words in a file's name for its strain, such as a simulation's, say nothing.
+  constexpr std::array<std::string_view, 6> kObservatories = {"H1", "H2", "L1", "V1", "K1", "G1"};
+  require(file.detector == name || !capi::find_name(file.detector, kObservatories),
+          "it is the strain of ", file.detector, "; expected that of ", name);
+}
+
+void require_enough_rate(const StrainFile& file, double maximum_frequency_hz) {
+  constexpr double kFullRateHz = 16384;
+  const double rate_hz = file.sample_rate_hz;
+  require(rate_hz >= kFullRateHz || maximum_frequency_hz <= rate_hz / 2, "its sample rate of ",
+          rate_hz, " Hz is too low: maximum_frequency is ", maximum_frequency_hz,
+          " Hz, above the Nyquist frequency of ", rate_hz / 2,
+          " Hz. A remnant rings at 2 to 4 kHz, so get strain sampled at 16384 Hz; GWOSC has these "
+          "16 kHz files beside its 4 kHz ones");
 }
 
 /// Adds the detectors one at a time, so that only one long strain file is in memory.
@@ -67,9 +68,9 @@ class NetworkReader {
     require(files.size() == names.size(), table.where("strain"), " names ", files.size(),
             " file(s); expected one for each of ", capi::join(names));
 
-    const NoiseFile noise = read_noise(table, default_curve);
+    CaseNoise noise(table, default_curve);
     for (size_t i = 0; i < names.size(); ++i) {
-      add_interferometer(table, names[i], table.locate(files[i]), noise.table());
+      add_interferometer(table, names[i], table.locate(files[i]), noise);
     }
   }
 
@@ -77,7 +78,7 @@ class NetworkReader {
 
  private:
   void add_interferometer(const CaseTable& table, const std::string& name, const std::string& path,
-                          detector::NoiseTable noise) {
+                          CaseNoise& noise) {
     const auto is_same = [&](const std::string& other) {
       std::error_code unreadable;
       return std::filesystem::equivalent(path, other, unreadable);
@@ -85,21 +86,40 @@ class NetworkReader {
     require(std::ranges::none_of(paths_, is_same), table.where("strain"), ": ", path,
             " is another detector's strain already; expected a file for each");
     paths_.push_back(path);
-    const StrainFile file =
-        within(table.where("strain"), [&] { return checked(read_strain_file(path)); });
+    const std::string where = table.where("strain") + ": " + path;
+    const StrainFile file = read_strain(table, path, noise.reach_s(options_.duration_s));
+    within(where, [&] {
+      require_same_detector(file, name);
+      require_enough_rate(file, options_.maximum_frequency_hz);
+    });
     if (!network_) {
       options_.sample_rate_hz = file.sample_rate_hz;
       top_.table("data").record("sample_rate", file.sample_rate_hz);
       within(top_.where(), [&] { network_.emplace(options_); });
     }
-    require(file.sample_rate_hz == options_.sample_rate_hz, table.where("strain"), ": ", path,
-            " is sampled at ", file.sample_rate_hz, " Hz; expected the first detector's ",
-            options_.sample_rate_hz, " Hz");
-    within(table.where(), [&] { network_->add_detector(name, noise); });
-    within(table.where("strain") + ": " + path, [&] {
+    require(file.sample_rate_hz == options_.sample_rate_hz, where, " is sampled at ",
+            file.sample_rate_hz, " Hz; expected the first detector's ", options_.sample_rate_hz,
+            " Hz");
+    if (file.fails_quality_checks) {
+      network_->advisories.push_back("at the merger, the file of " + name +
+                                     " flags a known fault of the detector (it fails CAT1)");
+    }
+    const NoiseFile curve = within(where, [&] { return noise.noise_of(file, *network_); });
+    within(table.where(), [&] { network_->add_detector(name, curve.table()); });
+    within(where, [&] {
       call(knell_network_set_strain, network_->handle.get(), count_++, file.start.epoch_s,
            file.start.offset_s, file.strain.data(), length_of(file.strain));
     });
+  }
+
+  [[nodiscard]] StrainFile read_strain(const CaseTable& table, const std::string& path,
+                                       double reach_s) const {
+    require(std::abs(options_.geocent_time_s) <= detector::GpsTime::kLimitSeconds, top_.where(),
+            ": geocent_time is ", options_.geocent_time_s, "; expected a GPS time in seconds");
+    within(top_.where(), [&] { capi::require_positive(options_.duration_s, "duration"); });
+    const StrainRequest request = {detector::GpsTime::from_seconds(options_.geocent_time_s),
+                                   options_.duration_s, reach_s};
+    return within(table.where("strain"), [&] { return checked(read_strain_file(path, request)); });
   }
 
   CaseTable top_;

@@ -18,7 +18,8 @@ struct Network {
   knell_network_options options;
   Owned<knell_network> handle;
   knell_band band;
-  std::vector<std::string> names;  ///< Of the detectors, as they were added.
+  std::vector<std::string> names;       ///< Of the detectors, as they were added.
+  std::vector<std::string> advisories;  ///< About a case's strain and noise.
 };
 
 /// "ET" stands for the triangle's three interferometers, and any other name for itself.

@@ -2,13 +2,11 @@
 
 #include <absl/strings/str_format.h>
 
-#include <cerrno>
-#include <fstream>
-
 #include "capi/galactic_binary.hpp"
 #include "capi/io/core_run.hpp"
 #include "capi/io/hdf5.hpp"
 #include "capi/io/text_cells.hpp"
+#include "capi/io/text_parts.hpp"
 #include "capi/io/text_table.hpp"
 
 namespace knell::io {
@@ -17,7 +15,6 @@ namespace {
 using galaxy::kColumnCount;
 using galaxy::kColumnNames;
 
-constexpr size_t kTextPartBytes = size_t{1} << 20;
 constexpr hsize_t kHdf5PartRows = 1 << 16;
 
 /// The detached, interacting and verification binaries of LDC Sangria.
@@ -57,40 +54,6 @@ absl::StatusOr<std::vector<double>> binaries_in(const TextTable& table) {
   if (!status.ok()) return status;
   return values;
 }
-
-/// A text in parts that are whole lines.
-class TextParts {
- public:
-  explicit TextParts(const std::string& path) : path_(path), file_(path, std::ios::binary) {}
-
-  [[nodiscard]] bool at_end() const { return file_.eof(); }
-
-  absl::StatusOr<std::string> next() {
-    std::string text = std::move(unfinished_line_);
-    const size_t carried = text.size();
-    text.resize(carried + kTextPartBytes);
-    file_.read(text.data() + carried, kTextPartBytes);
-    if (file_.fail() && !at_end()) return unreadable(std::generic_category().message(errno));
-    text.resize(carried + file_.gcount());
-    if (text.find('\0') != std::string::npos) {
-      return unreadable("it is binary or UTF-16; expected UTF-8 text or HDF5");
-    }
-    const size_t whole = at_end() ? text.size() : text.rfind(Lines(text).terminator()) + 1;
-    if (whole == 0 && !at_end()) return unreadable("it has a line of over 1 MiB");
-    unfinished_line_ = text.substr(whole);
-    text.resize(whole);
-    return text;
-  }
-
- private:
-  [[nodiscard]] absl::Status unreadable(const std::string& why) const {
-    return failure(path_, "cannot be read: " + why);
-  }
-
-  std::string path_;
-  std::ifstream file_;
-  std::string unfinished_line_;
-};
 
 // Each later part is read under the header and first row of the first, which fix its format.
 absl::Status read_text_catalogue(const std::string& path, UseBinaries use) {

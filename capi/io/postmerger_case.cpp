@@ -101,6 +101,7 @@ Case read_postmerger_case(const CaseTable& top) {
   analysis.derived = {{"spectral_peak"}};
   analysis.advisories = advisories_of(prediction);
   Network network = read_network(top);
+  std::ranges::copy(network.advisories, std::back_inserter(analysis.advisories));
   if (prediction.f_peak_hz < network.options.minimum_frequency_hz ||
       prediction.f_peak_hz > network.options.maximum_frequency_hz) {
     analysis.advisories.push_back(absl::StrFormat(

@@ -10,19 +10,13 @@ namespace {
 
 using detector::GpsTime;
 
-/// Two times, each right to a microsecond, may be this far from their true interval.
-constexpr double kSlackSeconds = 2e-6;
-
 /// Names the first row that does not follow its neighbour by the usual step.
 absl::Status check_steps(Span<const GpsTime> times, ErrorAt error_at) {
-  std::vector<double> steps(times.size() - 1);
-  for (size_t i = 0; i < steps.size(); ++i) steps[i] = times[i + 1] - times[i];
-  const auto middle = steps.begin() + (std::ssize(steps) - 1) / 2;
-  std::nth_element(steps.begin(), middle, steps.end());
-  const double usual_s = *middle;
+  const double usual_s = usual_step_s(times);
   for (size_t row = 1; row < times.size(); ++row) {
     const double step_s = times[row] - times[row - 1];
-    if (step_s > 0 && std::abs(step_s - usual_s) <= std::min(kSlackSeconds, usual_s / 2)) continue;
+    if (step_s > 0 && std::abs(step_s - usual_s) <= std::min(kTimeSlackSeconds, usual_s / 2))
+      continue;
     const bool gap = usual_s > 0 && step_s > 1.5 * usual_s;
     return error_at(
         row, absl::StrFormat("%sthe time steps by %.6g s, against %.6g s elsewhere; expected "
@@ -64,13 +58,21 @@ std::vector<double> candidate_rates_hz(double measured_hz) {
 
 }  // namespace
 
+double usual_step_s(Span<const GpsTime> times) {
+  std::vector<double> steps(times.size() - 1);
+  for (size_t i = 0; i < steps.size(); ++i) steps[i] = times[i + 1] - times[i];
+  const auto middle = steps.begin() + (std::ssize(steps) - 1) / 2;
+  std::nth_element(steps.begin(), middle, steps.end());
+  return *middle;
+}
+
 absl::StatusOr<SampleGrid> fit_grid(Span<const GpsTime> times, ErrorAt error_at) {
   if (times.size() < 2) return error_at(0, "found one sample, expected a time series");
   if (absl::Status status = check_steps(times, error_at); !status.ok()) return status;
   const double measured_hz = static_cast<double>(times.size() - 1) / (times.back() - times.front());
   for (const double rate_hz : candidate_rates_hz(measured_hz)) {
     const Residuals residuals(times, rate_hz);
-    if (residuals.highest_s - residuals.lowest_s <= kSlackSeconds) {
+    if (residuals.highest_s - residuals.lowest_s <= kTimeSlackSeconds) {
       // The mean undoes the rounding of the first time.
       return SampleGrid{times.front() + residuals.mean_s, rate_hz};
     }

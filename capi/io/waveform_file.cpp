@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "capi/io/core_run.hpp"
+#include "capi/io/sample_grid.hpp"
 #include "capi/io/text_table.hpp"
 #include "lib/math/elementary.hpp"
 #include "lib/math/spline.hpp"
@@ -77,6 +78,25 @@ absl::StatusOr<WaveformFile> read_rows(const TextTable& table, Span<const size_t
   return file;
 }
 
+/// Even times that were rounded to a microsecond would shake a kilohertz phase by 0.01 rad.
+void undo_rounding(std::vector<double>& time_s) {
+  std::vector<detector::GpsTime> times;
+  for (const double seconds : time_s) {
+    const double microseconds = 1e6 * seconds;
+    const double resolution = std::max(1e-6, 4e-16 * std::abs(microseconds));
+    if (std::abs(seconds) > detector::GpsTime::kLimitSeconds ||
+        std::abs(microseconds - std::round(microseconds)) > resolution) {
+      return;
+    }
+    times.push_back(detector::GpsTime::from_seconds(seconds));
+  }
+  const absl::StatusOr<SampleGrid> grid =
+      fit_grid(times, [](size_t, std::string_view why) { return failure("", std::string(why)); });
+  for (size_t i = 0; grid.ok() && i < time_s.size(); ++i) {
+    time_s[i] = (grid->start + static_cast<double>(i) / grid->sample_rate_hz).seconds();
+  }
+}
+
 absl::StatusOr<WaveformFile> read_polarisations(const TextTable& table) {
   const absl::StatusOr<std::vector<size_t>> columns =
       table.columns_of({{"time", "t"},
@@ -85,7 +105,9 @@ absl::StatusOr<WaveformFile> read_polarisations(const TextTable& table) {
   if (!columns.ok()) return columns.status();
   absl::StatusOr<WaveformFile> file =
       read_rows(table, *columns, 1, [](Span<const double> row) { return Complex(row[1], row[2]); });
-  if (file.ok()) file->why_no_distance = "a table of h+ and hx does not state its distance";
+  if (!file.ok()) return file;
+  undo_rounding(file->time_s);
+  file->why_no_distance = "a table of h+ and hx does not state its distance";
   return file;
 }
 

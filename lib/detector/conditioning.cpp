@@ -9,8 +9,6 @@
 namespace knell::detector {
 namespace {
 
-constexpr double kMaxRollOffFraction = 0.25;
-
 /// The filter's corner over the band's lowest frequency, where it then takes at most 0.3%.
 constexpr double kCornerRatio = 0.7;
 
@@ -60,16 +58,6 @@ void cut(Span<const double> series, std::ptrdiff_t first, const Band& band, Span
   }
 }
 
-/// Tukey's window: half a Hann window at each end.
-void taper(Span<Complex> samples, double roll_off_samples) {
-  for (size_t n = 0; static_cast<double>(n) < roll_off_samples; ++n) {
-    const double rise = static_cast<double>(n) / roll_off_samples;
-    const double weight = math::square(math::sin(math::kPi / 2 * rise));
-    samples[n] *= weight;
-    samples[samples.size() - 1 - n] *= weight;
-  }
-}
-
 void filtered_spectrum(Span<const double> series, size_t first, const Band& band, double roll_off_s,
                        Fourier& fourier, const Scratch& scratch, Span<Complex> strain_per_hz) {
   const size_t margin = scratch.high_pass.settling_samples();
@@ -85,6 +73,8 @@ void filtered_spectrum(Span<const double> series, size_t first, const Band& band
   }
 }
 
+}  // namespace
+
 Result<size_t> first_sample(const StrainSeries& series, GpsTime centre, size_t sample_count) {
   const auto count = static_cast<double>(sample_count);
   const double first = std::round((centre - series.start) * series.sample_rate_hz) - count / 2;
@@ -94,7 +84,14 @@ Result<size_t> first_sample(const StrainSeries& series, GpsTime centre, size_t s
   return static_cast<size_t>(first);
 }
 
-}  // namespace
+void taper(Span<Complex> samples, double roll_off_samples) {
+  for (size_t n = 0; static_cast<double>(n) < roll_off_samples; ++n) {
+    const double rise = static_cast<double>(n) / roll_off_samples;
+    const double weight = math::square(math::sin(math::kPi / 2 * rise));
+    samples[n] *= weight;
+    samples[samples.size() - 1 - n] *= weight;
+  }
+}
 
 size_t conditioning_scratch_size(const Band& band) {
   return Arena::measure([&](Arena& arena) { return Scratch(band, arena); });
@@ -107,9 +104,7 @@ Result<GpsTime> condition(const StrainSeries& series, GpsTime centre, const Band
     return Error::kSizeMismatch;
   }
   const double roll_off_s = conditioning.taper_s(band.duration_s());
-  if (!(roll_off_s > 0 && roll_off_s <= kMaxRollOffFraction * band.duration_s())) {
-    return Error::kInvalidArgument;
-  }
+  if (!conditioning.suits(band.duration_s())) return Error::kInvalidArgument;
   const Result<size_t> first = first_sample(series, centre, band.sample_count);
   KNELL_TRY(first);
   const Scratch arrays(band, scratch);

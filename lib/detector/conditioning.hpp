@@ -34,7 +34,17 @@ struct Conditioning {
   [[nodiscard]] double taper_s(double duration_s) const {
     return roll_off_s == 0 ? duration_s / 32 : roll_off_s;
   }
+  [[nodiscard]] bool suits(double duration_s) const {
+    return taper_s(duration_s) > 0 && taper_s(duration_s) <= duration_s / 4;
+  }
 };
+
+/// Where the segment starts that is centred on `centre`, to the nearest sample. kOutOfRange if the
+/// series does not hold all of it.
+Result<size_t> first_sample(const StrainSeries& series, GpsTime centre, size_t sample_count);
+
+/// Applies Tukey's window: half a Hann window at each end.
+void taper(Span<Complex> samples, double roll_off_samples);
 
 size_t conditioning_scratch_size(const Band& band);
 

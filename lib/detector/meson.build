@@ -5,8 +5,10 @@ core_sources += files(
   'constellation.cpp',
   'gps_time.cpp',
   'high_pass.cpp',
+  'line_removal.cpp',
   'network.cpp',
   'noise.cpp',
+  'noise_estimate.cpp',
   'site.cpp',
   'tdi_noise.cpp',
 )

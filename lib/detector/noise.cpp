@@ -30,6 +30,23 @@ size_t NoiseTable::row_below(double at_hz) const {
   return std::upper_bound(second, frequency_hz.end() - 1, at_hz) - second;
 }
 
+double NoiseTable::mean_psd_per_hz(double low_hz, double high_hz) const {
+  double area = 0;
+  double last_hz = low_hz;
+  double last_psd = psd_at(*this, std::clamp(low_hz, minimum_hz(), maximum_hz()));
+  const auto extend = [&](double to_hz, double psd) {
+    area += (to_hz - last_hz) * (last_psd + psd) / 2;
+    last_hz = to_hz;
+    last_psd = psd;
+  };
+  for (size_t row = row_below(low_hz); row < frequency_hz.size() && frequency_hz[row] < high_hz;
+       ++row) {
+    if (frequency_hz[row] > low_hz) extend(frequency_hz[row], psd_per_hz[row]);
+  }
+  extend(high_hz, psd_at(*this, std::clamp(high_hz, minimum_hz(), maximum_hz())));
+  return area / (high_hz - low_hz);
+}
+
 Complex draw_noise_bin(double psd_per_hz, double duration_s, Random& random) {
   const Complex white{random.normal(), random.normal()};
   // <|n(f)|^2> = S T / 2, shared between the real and imaginary parts.

@@ -18,6 +18,8 @@ struct NoiseTable {
   }
   /// The lower of the two rows to interpolate between.
   [[nodiscard]] size_t row_below(double at_hz) const;
+  /// Between two frequencies, so that no narrow line is missed. The end values go on outside.
+  [[nodiscard]] double mean_psd_per_hz(double low_hz, double high_hz) const;
 };
 
 /// Interpolates linearly in PSD, as bilby does. kOutOfRange if the band's first or last bin is

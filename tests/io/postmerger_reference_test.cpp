@@ -109,7 +109,8 @@ TEST_F(Reference, Geometry) {
 }
 
 TEST_F(Reference, StrainFiles) {
-  const io::StrainFile file = *io::read_strain_file(path_of("cases/bhblp-snr8/V1.txt"));
+  const io::StrainFile file =
+      *io::read_strain_file(path_of("cases/bhblp-snr8/V1.txt"), {kSource.geocent_time, 0.125, 1});
   EXPECT_EQ(file.sample_rate_hz, kRateHz);
   EXPECT_EQ(file.start - kSource.geocent_time, -0.0625);
 }

@@ -3,6 +3,8 @@
 #include <absl/strings/str_format.h>
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "tests/support/files.hpp"
 
 namespace knell::io {
@@ -25,8 +27,10 @@ std::string series(int decimals, Offset offset_s) {
   return text;
 }
 
-absl::StatusOr<StrainFile> read(const std::string& text) {
-  return read_strain_file(testing::ScratchFolder().write("H1.txt", text));
+constexpr StrainRequest kAll = {{kStart.epoch_s, kStart.offset_s + 0.0625}, 0.12, 1};
+
+absl::StatusOr<StrainFile> read(const std::string& text, const StrainRequest& request = kAll) {
+  return read_strain_file(testing::ScratchFolder().write("H1.txt", text), request);
 }
 
 TEST(StrainFile, RecoversTheGridFromTimesRoundedToAMicrosecond) {
@@ -45,10 +49,11 @@ TEST(StrainFile, KeepsARateThatIsNotRound) {
 }
 
 TEST(StrainFile, FollowsAHeader) {
+  const StrainRequest both = {{10, 0.5}, 1, 1};
   EXPECT_THAT(read(",H1 strain,GPS time (s)\n0,7,10\n1,8,10.5\n").status().message(),
               HasSubstr("found 3 columns"));
-  EXPECT_THAT(read(",Strain,GPS time (s)\n0,7,10\n1,8,10.5\n")->strain, ElementsAre(7, 8));
-  EXPECT_THAT(read("H1 time\n7 10\n8 10.5\n")->strain, ElementsAre(7, 8));
+  EXPECT_THAT(read(",Strain,GPS time (s)\n0,7,10\n1,8,10.5\n", both)->strain, ElementsAre(7, 8));
+  EXPECT_THAT(read("H1 time\n7 10\n8 10.5\n", both)->strain, ElementsAre(7, 8));
 }
 
 TEST(StrainFile, NamesWhereTheSamplingBreaks) {
@@ -62,8 +67,20 @@ TEST(StrainFile, NamesWhereTheSamplingBreaks) {
   EXPECT_THAT(refusal(read(series(4, even))), HasSubstr("to a microsecond"));
 }
 
+TEST(StrainFile, KeepsTheGridAcrossAGapOutsideTheSegment) {
+  const StrainFile file = *read(series(6, [](int n) { return (n + 5 * (n >= 10)) / 16384.0; }));
+  EXPECT_NEAR(file.start - kStart, 0, 1e-8);
+  ASSERT_EQ(file.strain.size(), 2053);
+  EXPECT_EQ(file.strain[9], 9e-21);
+  EXPECT_TRUE(std::isnan(file.strain[10]) && std::isnan(file.strain[14]));
+  EXPECT_EQ(file.strain[15], 10e-21);
+
+  const auto shifted = [](int n) { return (n + 5.5 * (n >= 10)) / 16384.0; };
+  EXPECT_THAT(refusal(read(series(6, shifted))), HasSubstr("expected one grid of times"));
+}
+
 TEST(StrainFile, RefusesOtherTables) {
-  EXPECT_THAT(refusal(read("0 1\n1 nan\n")), HasSubstr("H1.txt:2: found 'nan'"));
+  EXPECT_THAT(refusal(read("0 1\n1 nan\n", {{1, 0}, 2, 2})), HasSubstr("H1.txt:2: found 'nan'"));
   EXPECT_THAT(refusal(read("0 1\n")), HasSubstr("one sample"));
   EXPECT_THAT(refusal(read("1e-21\n2e-21\n")), HasSubstr("expected 2 (time, strain)"));
   EXPECT_THAT(refusal(read("0,5,1,5e-21\n")), HasSubstr("decimal commas"));

@@ -11,7 +11,7 @@ export Prior, uniform_prior, periodic_prior, log_uniform_prior, normal_prior, fi
 export sine_prior, cosine_prior, log_prior
 export Model, parameter_names, points_matrix, log_likelihood, log_likelihood!, log_noise_evidence
 export Network, detector_response, noise_curve, frequencies_hz, network_snr, fitting_factor
-export inject_signal
+export estimate_noise, inject_signal
 export PostmergerModel, predict_binary, postmerger_priors, postmerger_waveform, postmerger_waveform!
 export resample_waveform, spectral_peaks, reconstruct_signal
 export Observatory, TdiLayout, observatory_psd

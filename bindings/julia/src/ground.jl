@@ -16,6 +16,20 @@ function noise_curve(name)
     return (frequency_hz = copied(frequency_hz), psd_per_hz = copied(psd_per_hz))
 end
 
+"""
+    estimate_noise(strain; sample_rate_hz, merger_s, duration_s = 0.125)
+
+The PSD of the strain around a merger that is `merger_s` after its first sample, for a network's
+`noise`. The merger's segment is left out, as are gaps of NaN or zeros.
+"""
+function estimate_noise(strain::AbstractVector; sample_rate_hz, merger_s, duration_s = 0.125)
+    frequency_hz, psd_per_hz = zeros(KNELL_NOISE_MAX_ROWS), zeros(KNELL_NOISE_MAX_ROWS)
+    data = (reals(strain)..., sample_rate_hz, merger_s, duration_s)
+    count = Ref{Int64}()
+    call(knell_noise_estimate, data..., frequency_hz, counted(psd_per_hz)..., count, C_NULL)
+    return (frequency_hz = frequency_hz[1:count[]], psd_per_hz = psd_per_hz[1:count[]])
+end
+
 "A copy of a PSD. One with no rows selects the default."
 struct NoiseTable
     frequency_hz::Vector{Float64}

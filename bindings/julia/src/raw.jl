@@ -10,6 +10,7 @@ const KNELL_VERSION = 100
 const KNELL_MESSAGE_SIZE = 2048
 const KNELL_TRACE_COLUMN_COUNT = 6
 const KNELL_TRACE_MAX_ROWS = 256
+const KNELL_NOISE_MAX_ROWS = 32769
 const KNELL_PARAMETERS_PER_OSCILLATOR = 5
 const KNELL_MBHB_DIMENSION = 11
 const KNELL_SKY_MODE_COUNT = 8
@@ -520,6 +521,21 @@ knell_noise_get_curve(curve, frequency_hz, psd_per_hz, length, error) =
         frequency_hz::Ptr{Ptr{Float64}},
         psd_per_hz::Ptr{Ptr{Float64}},
         length::Ptr{Int64},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_noise_estimate(strain, length, sample_rate_hz, merger_s, duration_s, frequency_hz, psd_per_hz, capacity, row_count, average_count, error) =
+    @ccall libknell.knell_noise_estimate(
+        strain::Ptr{Float64},
+        length::Int64,
+        sample_rate_hz::Float64,
+        merger_s::Float64,
+        duration_s::Float64,
+        frequency_hz::Ptr{Float64},
+        psd_per_hz::Ptr{Float64},
+        capacity::Int64,
+        row_count::Ptr{Int64},
+        average_count::Ptr{Int64},
         error::Ptr{knell_error},
     )::Int32
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from knell import _structs
-from knell._arrays import Array, ComplexArray, complex_vector, copy_of, curve, span
+from knell._arrays import Array, ComplexArray, complex_vector, copy_of, curve, span, vector
 from knell._calls import Handle, call, from_c_text, get, to_c_text
 from knell._capi import ffi, lib
 from knell.errors import InvalidInputError
@@ -46,6 +46,21 @@ def noise_curve(name: str) -> tuple[Array, Array]:
     frequency_hz, psd_per_hz = ffi.new("double**"), ffi.new("double**")
     length = get(lib.knell_noise_get_curve, to_c_text(name), frequency_hz, psd_per_hz)
     return copy_of(frequency_hz[0], length), copy_of(psd_per_hz[0], length)
+
+
+def estimate_noise(
+    strain: ArrayLike, sample_rate_hz: float, merger_s: float, duration_s: float = 0.125
+) -> tuple[Array, Array]:
+    """Frequencies and the one-sided PSD of the strain around a merger, for a network's `noise`.
+
+    The merger is `merger_s` after the first sample. Its segment of `duration_s` is left out, as
+    are gaps of NaN or zeros. Give the likelihood the long strain too, so that it takes out lines.
+    """
+    frequency_hz, psd_per_hz = np.empty((2, lib.KNELL_NOISE_MAX_ROWS))
+    data = *span(vector(strain, "strain")), sample_rate_hz, merger_s, duration_s
+    count = ffi.new("int64_t*")
+    call(lib.knell_noise_estimate, *data, span(frequency_hz)[0], *span(psd_per_hz), count, ffi.NULL)
+    return frequency_hz[: count[0]], psd_per_hz[: count[0]]
 
 
 def _noise_table(noise: Noise, detector: str) -> tuple[Array, Array]:

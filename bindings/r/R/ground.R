@@ -4,6 +4,10 @@ detector_response <- function(detector, ra_rad, dec_rad, psi_rad, gps_time_s) {
 
 noise_curve <- function(name) as.data.frame(.Call(C_noise_curve, name))
 
+estimate_noise <- function(strain, sample_rate_hz, merger_s, duration_s = 0.125) {
+  as.data.frame(.Call(C_estimate_noise, strain, sample_rate_hz, merger_s, duration_s))
+}
+
 # A built-in curve's name, a table, or NULL for the default.
 as_noise_table <- function(noise) {
   if (is.character(noise)) noise <- noise_curve(noise)

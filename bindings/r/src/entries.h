@@ -13,7 +13,7 @@
   DO(summary, 1) DO(draws, 1) DO(save_checkpoint, 2) DO(load_checkpoint, 2) \
   /* ground.c */ \
   DO(detector_response, 5) DO(noise_curve, 1) DO(network, 1) DO(add_detector, 4) DO(band, 1) \
-  DO(set_data, 5) DO(network_snr, 2) DO(fitting_factor, 3) DO(inject, 4) \
+  DO(set_data, 5) DO(network_snr, 2) DO(fitting_factor, 3) DO(inject, 4) DO(estimate_noise, 4) \
   /* postmerger.c */ \
   DO(predict_binary, 1) DO(postmerger_priors, 4) DO(postmerger_waveform, 3) DO(resample, 4) \
   DO(postmerger, 1) DO(postmerger_noise_evidence, 1) DO(spectral_peaks, 3) DO(reconstruct, 4) \

@@ -10,17 +10,33 @@ SEXP r_detector_response(SEXP detector, SEXP ra_rad, SEXP dec_rad, SEXP psi_rad,
   return from_record(&response_record, &response);
 }
 
+static SEXP from_curve(const double* frequency_hz, const double* psd_per_hz, int64_t length) {
+  SEXP curve = PROTECT(Rf_mkNamed(VECSXP, (const char*[]){"frequency_hz", "psd_per_hz", ""}));
+  put(curve, 0, from_reals(frequency_hz, length));
+  put(curve, 1, from_reals(psd_per_hz, length));
+  UNPROTECT(1);
+  return curve;
+}
+
 SEXP r_noise_curve(SEXP name) {
   const double* frequency_hz;
   const double* psd_per_hz;
   int64_t length;
   check(
       knell_noise_get_curve(as_text(name, "name"), &frequency_hz, &psd_per_hz, &length, &failure));
-  SEXP curve = PROTECT(Rf_mkNamed(VECSXP, (const char*[]){"frequency_hz", "psd_per_hz", ""}));
-  put(curve, 0, from_reals(frequency_hz, length));
-  put(curve, 1, from_reals(psd_per_hz, length));
-  UNPROTECT(1);
-  return curve;
+  return from_curve(frequency_hz, psd_per_hz, length);
+}
+
+SEXP r_estimate_noise(SEXP strain, SEXP sample_rate_hz, SEXP merger_s, SEXP duration_s) {
+  const numbers samples = as_reals(strain, "strain");
+  double* frequency_hz = scratch(KNELL_NOISE_MAX_ROWS);
+  double* psd_per_hz = scratch(KNELL_NOISE_MAX_ROWS);
+  int64_t length;
+  check(knell_noise_estimate(
+      samples.values, samples.length, as_real(sample_rate_hz, "sample_rate_hz"),
+      as_real(merger_s, "merger_s"), as_real(duration_s, "duration_s"), frequency_hz, psd_per_hz,
+      KNELL_NOISE_MAX_ROWS, &length, NULL, &failure));
+  return from_curve(frequency_hz, psd_per_hz, length);
 }
 
 SEXP r_network(SEXP settings) {

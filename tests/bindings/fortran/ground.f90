@@ -14,6 +14,7 @@ program ground
   call check_likelihood()
   call check_sharing()
   call check_priors()
+  call check_noise_estimate()
   call check_errors()
 
 contains
@@ -125,6 +126,17 @@ contains
       truncate_sigma=2.0_dp)
     call check(size(priors) == 10 .and. priors(3)%kind == KNELL_PRIOR_NORMAL, "priors")
     call check_near(priors(3)%maximum, predicted%f_peak_hz + 2 * priors(3)%sigma, 1e-6_dp, "cut")
+  end subroutine
+
+  !> Uniform noise has a variance of 1/12, which is spread over 512 Hz.
+  subroutine check_noise_estimate()
+    real(dp), allocatable :: strain(:), frequency_hz(:), psd(:)
+    allocate (strain(32 * 1024))
+    call random_init(repeatable=.true., image_distinct=.false.)
+    call random_number(strain)
+    call knell_estimate_noise(strain - 0.5_dp, 1024.0_dp, 16.0_dp, 0.125_dp, frequency_hz, psd)
+    call check_near(frequency_hz(size(psd)), 512.0_dp, 0.0_dp, "the last frequency")
+    call check_near(sum(psd), 1 / 12.0_dp, 0.004_dp, "the estimated power")
   end subroutine
 
   subroutine check_errors()

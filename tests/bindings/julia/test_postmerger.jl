@@ -107,3 +107,12 @@ end
     @refused log_likelihood(model, source) "closed"
     @refused log_likelihood(copied, source) "closed"
 end
+
+@testset "the estimated PSD holds a tone's power" begin
+    tone = cospi.(2 * 100 * (0:32*1024-1) / 1024 .+ 0.1)
+    (; frequency_hz, psd_per_hz) = estimate_noise(tone; sample_rate_hz = 1024, merger_s = 16)
+    @test frequency_hz == 0:512
+    @test frequency_hz[argmax(psd_per_hz)] == 100
+    @test sum(psd_per_hz) ≈ 0.5 rtol = 0.15
+    @refused estimate_noise(tone[1:1024]; sample_rate_hz = 1024, merger_s = 0.5) "too little"
+end

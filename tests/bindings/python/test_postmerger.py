@@ -120,3 +120,17 @@ def test_a_fit_recovers_the_signal(method):
 def test_bad_input_is_refused(likelihood, action, message):
     with pytest.raises(knell.InvalidInputError, match=message):
         action(likelihood)
+
+
+def test_estimated_noise_takes_a_line_out_of_long_strain():
+    rate_hz, psd_per_hz = 16384, 1e-46
+    time_s = np.arange(8 * rate_hz) / rate_hz
+    white = np.random.default_rng(1).normal(size=len(time_s)) * np.sqrt(psd_per_hz * rate_hz / 2)
+    strain = white + 1e-20 * np.cos(2 * np.pi * 1001.3 * time_s)
+    noise = knell.ground.estimate_noise(strain, rate_hz, merger_s=4)
+    assert np.median(noise[1]) == pytest.approx(psd_per_hz, rel=0.02, abs=0)
+    network = knell.Network("H1", noise={"H1": noise}, **SKY)
+    start_s = SKY["geocent_time_s"] - 4
+    likelihood = postmerger.Likelihood(network, [strain], start_time_s=start_s)
+    # Each bin of Gaussian noise adds 1 to -ln Z, on average.
+    assert -likelihood.log_noise_evidence == pytest.approx(len(network.frequency_hz), rel=0.15)

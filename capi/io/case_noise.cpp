@@ -1,0 +1,134 @@
+#include "capi/io/case_noise.hpp"
+
+#include <absl/strings/str_format.h>
+
+#include "capi/io/case.hpp"
+#include "lib/detector/line_removal.hpp"
+#include "lib/detector/noise_estimate.hpp"
+#include "lib/math/elementary.hpp"
+
+namespace knell::io {
+
+using capi::concat;
+using capi::length_of;
+using capi::require;
+
+namespace {
+
+constexpr std::string_view kEstimate = "estimate";
+constexpr std::string_view kOtherNoise =
+    "give more strain, or name the noise with psd_file, asd_file or noise";
+
+/// Far outside the PSD of any detector, built or planned.
+constexpr double kQuietestPsdPerHz = 1e-54;
+constexpr double kLoudestPsdPerHz = 1e-30;
+
+/// Room for a reader's rounding at the ends of what it keeps.
+constexpr double kSpareS = 0.01;
+
+NoiseFile copy_of(detector::NoiseTable noise) {
+  return {{noise.frequency_hz.begin(), noise.frequency_hz.end()},
+          {noise.psd_per_hz.begin(), noise.psd_per_hz.end()}};
+}
+
+detector::Band band_of(const Network& network) {
+  const knell_band& band = network.band;
+  return {static_cast<size_t>(band.sample_count), network.options.sample_rate_hz,
+          static_cast<size_t>(band.first_bin),
+          static_cast<size_t>(band.first_bin + band.bin_count)};
+}
+
+/// Filtered or whitened strain has a PSD too, but the signal in it is no longer the model's.
+void require_raw_strain(const NoiseFile& noise, const detector::Band& band) {
+  const detector::NoiseTable table = noise.table();
+  double quietest = math::kInfinity;
+  for (size_t i = 0; i < band.bin_count(); ++i) {
+    const double psd_per_hz = table.psd_per_hz[table.row_below(band.frequency_hz(i))];
+    require(psd_per_hz > kQuietestPsdPerHz, "the strain has next to no noise at ",
+            band.frequency_hz(i), " Hz, as if it were filtered or upsampled; expected unfiltered ",
+            "strain, or a minimum_frequency and maximum_frequency that leave that out");
+    quietest = std::min(quietest, psd_per_hz);
+  }
+  require(quietest < kLoudestPsdPerHz,
+          absl::StrFormat("the strain's noise is over %.2g/sqrt(Hz) throughout the band; expected "
+                          "calibrated strain, neither whitened nor rescaled",
+                          std::sqrt(quietest)));
+}
+
+}  // namespace
+
+CaseNoise::CaseNoise(CaseTable table, std::string default_curve)
+    : table_(std::move(table)), default_curve_(std::move(default_curve)) {
+  require(!table_.has("noise") || !(table_.has("psd_file") || table_.has("asd_file")),
+          table_.where(), ": give only one of noise, psd_file and asd_file");
+  curve_ = read_own_noise(table_);
+  if (!table_.has("noise")) return;
+  const std::string name = table_.text("noise");
+  is_estimated_ = name == kEstimate;
+  try {
+    if (!is_estimated_) curve_ = copy_of(built_in_noise(name));
+  } catch (const capi::Failure& failure) {
+    capi::refuse(table_.where("noise"), ": ", failure.what(),
+                 ". For a file of your own, use psd_file or asd_file; \"estimate\" measures the "
+                 "noise in the strain");
+  }
+}
+
+double CaseNoise::reach_s(double duration_s) const {
+  const double conditioned_s = duration_s / 2 + detector::kMaxMarginS;
+  return std::max(conditioned_s, curve_ ? 0 : detector::kEstimateReachS) + kSpareS;
+}
+
+NoiseFile CaseNoise::noise_of(const StrainFile& file, Network& network) {
+  if (!curve_ && !is_estimated_) choose(file, network);
+  return curve_ ? *curve_ : estimate(file, network);
+}
+
+void CaseNoise::choose(const StrainFile& file, Network& network) {
+  // A segment that was saved with both its ends has one more sample.
+  const bool has_more = length_of(file.strain) > network.band.sample_count + 1;
+  const bool is_periodic = network.options.window == KNELL_WINDOW_NONE;
+  is_estimated_ = has_more && !is_periodic;
+  table_.record("noise", is_estimated_ ? kEstimate : default_curve_);
+  if (is_estimated_) return;
+  curve_ = copy_of(built_in_noise(default_curve_));
+  if (is_periodic && !has_more) return;
+  network.advisories.push_back(concat(
+      table_.text("name"), " has the design curve ", default_curve_, " as its noise, because ",
+      is_periodic ? "window is \"none\"" : "its file holds only the segment", "; for real strain, ",
+      is_periodic ? "leave out window" : kOtherNoise));
+}
+
+NoiseFile CaseNoise::estimate(const StrainFile& file, const Network& network) {
+  const knell_network_options& segment = network.options;
+  require(segment.window != KNELL_WINDOW_NONE,
+          "the noise cannot be estimated with window = \"none\", which is for periodic data");
+  const auto merger = detector::GpsTime::from_seconds(segment.geocent_time_s);
+  NoiseFile noise = {std::vector<double>(KNELL_NOISE_MAX_ROWS),
+                     std::vector<double>(KNELL_NOISE_MAX_ROWS)};
+  int64_t row_count = 0;
+  int64_t averages = 0;
+  try {
+    call(knell_noise_estimate, file.strain.data(), length_of(file.strain), file.sample_rate_hz,
+         merger - file.start, segment.duration_s, noise.frequency_hz.data(),
+         noise.psd_per_hz.data(), length_of(noise.psd_per_hz), &row_count, &averages);
+  } catch (const capi::Failure& failure) {
+    throw capi::Failure(failure.status(), concat(failure.what(), "; ", kOtherNoise));
+  }
+  noise.frequency_hz.resize(row_count);
+  noise.psd_per_hz.resize(row_count);
+
+  const detector::Band band = band_of(network);
+  require_raw_strain(noise, band);
+  require(detector::line_removal_margin(file.series(), merger, band) > 0,
+          "the strain ends, or has a gap, within ", detector::least_margin_s(band),
+          " s of the merger's segment, which is too close to take out its lines; ", kOtherNoise);
+
+  coarsest_hz_ = std::max(coarsest_hz_, noise.frequency_hz[1]);
+  fewest_averages_ = std::min(fewest_averages_, averages);
+  table_.record("noise_resolution", coarsest_hz_);
+  table_.record("noise_averages", fewest_averages_);
+  return noise;
+}
+
+}  // namespace knell::io
