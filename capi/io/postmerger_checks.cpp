@@ -67,8 +67,9 @@ void check_residual(double degrees_of_freedom, const BestFit& fit,
       ratio);
   // What the model misses of a loud signal is less than what it finds.
   require(ratio < kWrongResidual || excess < signal_power, finding,
-          ", so noise would pass for a signal; give each detector a psd_file or "
-          "asd_file that was measured with segments of this duration, or widen the priors if they "
+          ", so noise would pass for a signal; give each detector long strain and noise = "
+          "\"estimate\", or a psd_file or "
+          "asd_file that was measured from its strain, or widen the priors if they "
           "miss a loud signal");
   advisories.push_back(finding +
                        ": the model misses part of the signal, or the curves are too low and the "

@@ -9,9 +9,10 @@ import sys
 import tempfile
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from measure import fit, make_parser
+from measure import Run, fit, make_parser
 
 sys.path.append(str(Path(__file__).parents[1] / "cli"))
 import real_strain as real
@@ -38,7 +39,7 @@ REFERENCES = {
 }
 
 
-def signals():
+def signals() -> dict[str, Any]:
     """Each detector's, scaled to the network's SNR in the shot noise."""
     waveform = real.oscillators(TRUTH, np.arange(1024) / real.RATE)
     spectra = {name: real.signal_spectrum(name, waveform, SECONDS) for name in SHIFTS_HZ}
@@ -48,7 +49,7 @@ def signals():
     return {name: scale * real.RATE * np.fft.irfft(h) for name, h in spectra.items()}
 
 
-def write_strain(folder, seed, signal):
+def write_strain(folder: Path, seed: int, signal: dict[str, Any]) -> None:
     rng = np.random.default_rng(seed)
     for name, shift_hz in SHIFTS_HZ.items():
         ideal = real.gaussian_noise(real.shot_psd, SECONDS, rng) + signal.get(name, 0)
@@ -58,13 +59,13 @@ def write_strain(folder, seed, signal):
         real.write_gwosc(folder / f"{name}_ideal.hdf5", segment, name, start)
 
 
-def fit_with(build, folder, lines='strain = "{0}.hdf5"'):
+def fit_with(build: Path, folder: Path, lines: str = 'strain = "{0}.hdf5"') -> tuple[Run, Any]:
     real.write_case(folder, {name: lines.format(name) for name in SHIFTS_HZ}, OSCILLATORS)
     done, result = fit(build, folder / "case.toml", seed=1)
     return done.checked(), result
 
 
-def compare(result, reference):
+def compare(result: Any, reference: Any) -> tuple[Any, Any]:
     """The shifts of the means and the ratios of the widths, over the reference's widths."""
     names = [name for name in TRUTH if not name.startswith("phase")] + ["spectral_peak"]
     ours, theirs = (
@@ -75,7 +76,7 @@ def compare(result, reference):
     return abs(ours.mean(axis=1) - theirs.mean(axis=1)) / width, ours.std(axis=1) / width
 
 
-def main():
+def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--signals", type=int, default=3, help="noise draws with the signal")
     parser.add_argument("--noise", type=int, default=20, help="noise draws without it")

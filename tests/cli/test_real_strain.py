@@ -158,7 +158,7 @@ def test_a_signal_is_recovered_as_if_the_psd_were_known(shot, noise, signal, tmp
 
 @pytest.mark.parametrize("span_s", [(0, 64), (0, 32.8), (30, 35)])
 def test_a_line_does_not_pass_for_an_oscillator(noise, tmp_path, span_s):
-    """In noise, (d|h) / sqrt(h|h) is a unit normal for any h, even one that lasts and is on a line."""
+    """In noise, (d|h) / sqrt(h|h) is a unit normal for any h, even a lasting one on a line."""
     write_gwosc(tmp_path / "H1.hdf5", stretch(noise, *span_s), start=START + span_s[0])
     lines = np.array([centre for centre, _ in real.TONES[1:] + real.RESONANCES])
     on_lines = (lines[:, None] + [-16, 0, 16]).ravel()

@@ -165,5 +165,14 @@ TEST_F(ReadWaveform, RefusesWhatItCannotInterpret) {
   EXPECT_THAT(refusal(read_waveform_file(psi4, {kDetect, kMass})), HasSubstr("2,2 mode"));
 }
 
+TEST(WaveformFile, UndoesTheRoundingOfEvenTimesToAMicrosecond) {
+  const auto rounded_row = [](int n) {
+    return Row{std::round(1e6 * n / 16384) / 1e6, strain(n).real(), strain(n).imag()};
+  };
+  const testing::ScratchFolder folder;
+  const WaveformFile file = *read_waveform_file(folder.write("h.txt", table(rounded_row)), {});
+  for (int n = 0; n < kRowCount; ++n) EXPECT_NEAR(file.time_s[n], n / 16384.0, 5e-8);
+}
+
 }  // namespace
 }  // namespace knell::io
