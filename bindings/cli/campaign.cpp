@@ -21,8 +21,8 @@ std::int64_t count_in(std::string_view text) {
 /// How many copies of this command were started to share its work.
 std::int64_t rank_count(const CampaignArguments& arguments) {
   if (const char* size = std::getenv("OMPI_COMM_WORLD_SIZE")) return count_in(size);
-  // Slurm's tasks may be independent, each with a shard of its own.
-  if (arguments.shard_count > 1) return 1;
+  // Slurm's tasks may be independent, each with a shard of its own, or be an interactive shell.
+  if (arguments.shard_count > 1 || std::getenv("SLURM_PTY_PORT") != nullptr) return 1;
   for (const char* name : {"PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
     if (const char* size = std::getenv(name)) return count_in(size);
   }
