@@ -95,6 +95,8 @@ class Index {
     for (size_t column = headings_.size(); column < cells_.size(); ++column) {
       require(cells_[column].empty(), "it has more cells than the ", headings_.size(), " headings");
     }
+    require(separator_ != ' ' || cells_.size() == headings_.size(),
+            "a cell is missing; with blanks between cells, write NA for an unknown number");
     require(!text("file").empty(), "the file is missing");
     StudyWaveform waveform = {text("label").empty() ? text("file") : text("label"),
                               fs::path(name_).parent_path() / text("file"), text("format"),
