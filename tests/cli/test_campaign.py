@@ -232,8 +232,9 @@ def test_a_running_campaign_keeps_others_out_and_notices_a_changed_input(grid, t
 
 def test_failed_and_unconverged_fits_are_recorded_and_left_out_of_the_statistics(tmp_path):
     case = CASE.replace("-21.2, maximum = -20", "-25, maximum = -12") + "max_likelihood_calls = 3e4"
-    campaign(write_study(tmp_path, "prior_draws = 12", case), tmp_path)
+    done = campaign(write_study(tmp_path, "prior_draws = 12", case), tmp_path)
     rows = rows_of(tmp_path)
+    assert f"{sum(bool(row['message']) for row in rows)} fit(s) have a warning" in done.stdout
     statuses = [row["status"] for row in rows]
     assert set(statuses) == {"converged", "unconverged", "failed"}
     assert all(row["message"] for row in rows if row["status"] != "converged")

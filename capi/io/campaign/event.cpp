@@ -76,7 +76,8 @@ Event make_event(const Study& study, const Simulator& source, const EventRequest
     }
     return event;
   } catch (const capi::Failure& failure) {
-    throw capi::Failure(failure.status(), folder.with_names(failure.what()));
+    const std::string which = source.label.empty() ? "" : concat(" (with ", source.label, ")");
+    throw capi::Failure(failure.status(), folder.with_names(failure.what()) + which);
   }
 }
 

@@ -75,11 +75,13 @@ Collected collect_table(const Study& study, const std::string& folder, bool allo
   StudyStatistics statistics(study);
   std::set<std::string> findings;
   double cpu_seconds = 0;
+  size_t message_count = 0;
   for (size_t fit = 0; fit < study.fit_count(); ++fit) {
     if (!records.has(fit)) continue;
     const Json cells = Json::parse(records.cells_of(fit));
     statistics.add(fit, cells);
     cpu_seconds += cells.at("cpu_seconds").get<double>();
+    if (cells.at("message") != "") ++message_count;
     for (const auto& [name, value] : cells.items()) {
       if (name.starts_with("result.")) findings.insert(name);
     }
@@ -100,9 +102,13 @@ Collected collect_table(const Study& study, const std::string& folder, bool allo
   table.commit();
 
   collected.used_count = statistics.used_count();
-  collected.report =
-      describe_statistics(summary) +
-      absl::StrFormat("The fits took %.1f CPU s. The table is in %s\n", cpu_seconds, table_path);
+  collected.report = describe_statistics(summary);
+  if (message_count > 0) {
+    collected.report +=
+        concat(message_count, " fit(s) have a warning or an error, under 'message'\n");
+  }
+  absl::StrAppendFormat(&collected.report, "The fits took %.1f CPU s. The table is in %s\n",
+                        cpu_seconds, table_path);
   return collected;
 }
 
