@@ -2,6 +2,7 @@
 
 import base64
 import copy
+import csv
 import io
 import json
 import os
@@ -17,12 +18,14 @@ from installed import COMMAND, code_blocks, run
 from matplotlib.contour import ContourSet
 from PIL import Image
 
+from knell.report.campaign import Campaign
+from knell.report.campaign_report import report_campaign
 from knell.report.command import main
 from knell.report.fit import Fit
 from knell.report.fit_report import report_fit
 from knell.report.style import to_bytes
 
-AWKWARD = '_<script>alert(1)</script> $\\nope$ & "é"'
+AWKWARD = '_<script>x</script> $\\nope$ & "é"'
 QUICK = "\n[sampler]\nparticles = 256\neffective_draws = 1000\n"
 
 
@@ -233,7 +236,7 @@ def test_the_sky_map_has_the_results_regions(merger):
 def test_the_samplers_run_is_the_trace(remnant):
     trace = remnant.ours["diagnostics"]["trace"]
     beta, likelihood, effective = remnant.figures["sampler"].axes
-    assert_close(1e6 * line(beta, "beta")[0], trace["likelihood_calls"])
+    assert_close(line(beta, "beta")[0], trace["likelihood_calls"])
     assert_close(line(beta, "beta")[1], trace["inverse_temperature"])
     assert_close(line(likelihood, "log_likelihood")[1], trace["log_likelihood"]["median"])
     assert line(effective, "effective_draws")[1, -1] == remnant.ours["effective_sample_size"]
@@ -348,6 +351,7 @@ def test_bad_input_is_named(remnant, tmp_path, monkeypatch, capsys, arguments, w
     [
         (lambda ours: ours.update(format_version=2), "format_version to be at most 1"),
         (lambda ours: ours["quantiles"].pop("f_peak"), "quantiles/f_peak to be a list of 3"),
+        (lambda ours: ours["reconstruction"]["frequency"].__setitem__(0, None), "be drawn"),
     ],
 )
 def test_a_damaged_result_leaves_the_old_page(remnant, tmp_path, capsys, change, words):
@@ -356,6 +360,60 @@ def test_a_damaged_result_leaves_the_old_page(remnant, tmp_path, capsys, change,
     assert main([str(path)]) == 2
     assert words in capsys.readouterr().err
     assert path.with_suffix(".html").read_text() == "old"
+
+
+def campaign(folder, study, *options):
+    """Its report, and the rows of its table."""
+    quick = "[source]\noscillators = ['peak']\n[sampler]\nparticles = 128\neffective_draws = 100\n"
+    (folder / "study.toml").write_text(f"{study}\n{quick}")
+    run(COMMAND, "campaign", folder / "study.toml", "--out", folder / "out", *options)
+    with (folder / "out/fits.csv").open(newline="") as file:
+        return report_campaign(Campaign(folder / "out")), list(csv.DictReader(file))
+
+
+def test_fitting_factors_are_spread_as_in_the_table(remnant, tmp_path):
+    labels = [AWKWARD, "plain"]
+    study = "[simulation]\nsnr = [30, 15]\nnoise_draws = 3\n"
+    for label in labels:
+        study += f"[[simulation.waveform]]\nlabel = {json.dumps(label)}\n"
+        study += f"file = '{remnant.path.with_name('signal.txt')}'\n"
+        study += "chirp_mass = 1.175\nlambda_tilde = 300\n"
+    report, rows = campaign(tmp_path, study)
+    [axes] = report.plates[0].figure.axes
+    assert [text.get_text() for text in axes.get_legend().texts] == ["SNR 30", "SNR 15"]
+    assert [text.get_text().replace(r"\$", "$") for text in axes.get_yticklabels()] == labels
+    for index, snr in enumerate((30, 15)):
+        marks, bars = (artists(axes, gid)[index] for gid in ("median", "90%"))
+        for place, label in enumerate(labels):
+            own = [row for row in rows if (row["waveform"], float(row["snr"])) == (label, snr)]
+            expected = np.quantile([float(row["fitting_factor"]) for row in own], [0.5, 0.05, 0.95])
+            assert_close([marks.get_xdata()[place], *bars.get_segments()[place][:, 0]], expected)
+            assert abs(marks.get_ydata()[place] - place) < 0.5
+    assert report.alarms == []
+    assert report.warnings[0].startswith("fit 0 and 11 more (converged): lambda_tilde is 300")
+
+    assert main([str(tmp_path / "out/fits.csv")]) == 0
+    page = Page(tmp_path / "out/report.html")
+    assert page.text.count(AWKWARD) == 2
+    assert "script" not in dict(page.elements)
+
+
+def test_the_pp_plot_has_the_tables_ranks(tmp_path):
+    report, rows = campaign(tmp_path, "[simulation]\nprior_draws = 6")
+    [plate] = report.plates
+    for name in "f_peak", "phase_peak":
+        levels, fraction = line(plate.figure.axes[0], name)
+        ranks = np.array([float(row[f"{name}_rank"]) for row in rows])
+        assert_close(fraction, [np.mean(ranks <= level) for level in levels])
+    assert len(artists(plate.figure, "band")) == 3
+
+    path = tmp_path / "out/statistics.json"
+    statistics = json.loads(path.read_text())
+    statistics["status_counts"] |= {"converged": 4, "failed": 2}
+    path.write_text(json.dumps(statistics))
+    report = report_campaign(Campaign(path))
+    assert report.alarms == ["2 of 6 fits failed, and are left out."]
+    assert report.plates[0].figure.get_suptitle() == "WITHOUT 2 OF 6 FITS"
 
 
 def test_the_manuals_example_runs(remnant, tmp_path, monkeypatch):

@@ -119,6 +119,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             _write(report, page, options)
     except InputError as error:
         return _fail(2, error)
+    except (ValueError, LookupError, ArithmeticError) as error:
+        return _fail(2, f"{options.input}: has numbers that cannot be drawn: {error}")
     except OSError as error:
         return _fail(1, error)
     for alarm in report.alarms:

@@ -37,21 +37,20 @@ class _Column:
         self.values = fit.unwrapped(name, fit.draws[name]) / self.quantity.scale
         truth = fit.true_value(name)
         self.truth = None if truth is None else truth / self.quantity.scale
+        low, high = np.quantile(self.values, [0.002, 0.998])  # Without a few strays.
+        ends = [low, high] if low < high else [self.values.min(), self.values.max()]
+        self.extent = _padded(ends)
+        self.limits = _padded(ends if self.truth is None else [*ends, self.truth])
 
-    def limits(self) -> tuple[float, float]:
-        """They leave out a few strays, but never the truth."""
-        low, high = np.quantile(self.values, [0.002, 0.998])
-        if low == high:
-            low, high = self.values.min(), self.values.max()
-        if self.truth is not None:
-            low, high = min(low, self.truth), max(high, self.truth)
-        margin = 0.05 * (high - low)
-        return low - margin, high + margin
+
+def _padded(values: Sequence[float]) -> tuple[float, float]:
+    margin = 0.05 * (max(values) - min(values))
+    return min(values) - margin, max(values) + margin
 
 
 def _ticks(column: _Column) -> Array:
     """None is so near an edge that its label would meet the next panel's."""
-    low, high = column.limits()
+    low, high = column.limits
     margin = 0.08 * (high - low)
     locator = MaxNLocator(4, steps=[1, 2, 4, 5, 10], min_n_ticks=2)
     ticks = np.asarray(locator.tick_values(low + margin, high - margin))
@@ -63,7 +62,7 @@ def _contour_levels(x: _Column, y: _Column) -> list[float]:
 
     These are the shares whose contours hold _PROBABILITIES of the draws themselves.
     """
-    counts, *edges = np.histogram2d(x.values, y.values, _BINS, [x.limits(), y.limits()])
+    counts, *edges = np.histogram2d(x.values, y.values, _BINS, [x.extent, y.extent])
     density = gaussian_filter(counts, _SMOOTHING_BINS)
     cells = [(c.values - e[0]) / (e[1] - e[0]) - 0.5 for c, e in zip((x, y), edges, strict=True)]
     at_draws = map_coordinates(density, cells, order=1)
@@ -72,7 +71,7 @@ def _contour_levels(x: _Column, y: _Column) -> list[float]:
 
 
 def _draw_marginal(axes: Axes, column: _Column) -> None:
-    counts, edges = np.histogram(column.values, _BINS, column.limits())
+    counts, edges = np.histogram(column.values, _BINS, column.extent)
     axes.stairs(counts, edges, fill=True, color=BLUE, alpha=0.2)
     axes.stairs(counts, edges, color=BLUE, gid="marginal")
     for end in column.interval.lower, column.interval.upper:
@@ -88,7 +87,7 @@ def _draw_joint(axes: Axes, x: _Column, y: _Column) -> None:
         y.values,
         ax=axes,
         bins=_BINS,
-        range=[x.limits(), y.limits()],
+        range=[x.extent, y.extent],
         levels=_contour_levels(x, y),
         smooth=_SMOOTHING_BINS,
         quiet=True,
@@ -98,7 +97,7 @@ def _draw_joint(axes: Axes, x: _Column, y: _Column) -> None:
         contour_kwargs={"colors": BLUE, "linewidths": 0.8},
         contourf_kwargs={"colors": [to_rgba(BLUE, alpha) for alpha in (0, 0.2, 0.55)]},
     )
-    axes.set(yticks=_ticks(y), ylim=y.limits())
+    axes.set(yticks=_ticks(y), ylim=y.limits)
     if y.truth is not None:
         axes.axhline(y.truth, color=RED, lw=0.9, gid="truth")
 
@@ -124,7 +123,7 @@ def _corner(fit: Fit, names: Sequence[str]) -> Figure:
                 _draw_joint(axes, x, y)
             if x.truth is not None:
                 axes.axvline(x.truth, color=RED, lw=0.9, gid="truth")
-            axes.set(xticks=_ticks(x), xlim=x.limits())
+            axes.set(xticks=_ticks(x), xlim=x.limits)
             axes.tick_params(labelbottom=row == count - 1, labelleft=index == 0, labelsize=9)
             axes.tick_params(axis="x", labelrotation=45)
             if row == count - 1:

@@ -34,7 +34,7 @@ def _draw_effective_draws(axes: Axes, calls: Array, draws: Array, wanted: float)
 
 def _progress(fit: Fit) -> Figure:
     trace = fit.ours["diagnostics/trace"]
-    calls = trace.array("likelihood_calls") / 1e6
+    calls = trace.array("likelihood_calls")
     beta = trace.array("inverse_temperature", len(calls))
     anneals = bool((beta < 1).any())
     figure = new_figure(4.6 if anneals else 3.6)
@@ -45,7 +45,8 @@ def _progress(fit: Fit) -> Figure:
     _draw_log_likelihood(column[-2], calls, band_of(trace["log_likelihood"], len(calls)))
     wanted = fit.ours.number("case/sampler/effective_draws")
     _draw_effective_draws(column[-1], calls, trace.array("effective_draws", len(calls)), wanted)
-    column[-1].set(xlabel="likelihood calls [$10^6$]")
+    column[-1].set_xlabel("likelihood calls")
+    column[-1].ticklabel_format(axis="x", scilimits=(0, 4))
     figure.align_ylabels()
     return figure
 

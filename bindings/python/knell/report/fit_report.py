@@ -74,6 +74,11 @@ def _parameter_table(fit: Fit) -> Table:
     return Table("Parameters", headings, rows)
 
 
+def _sky_table(fit: Fit) -> Table:
+    weights = enumerate(fit.ours.array("sky_mode_weights"))
+    return Table("Sky modes", ["mode", "share"], [[str(k), f"{w:.1%}"] for k, w in weights])
+
+
 def _run_table(fit: Fit) -> Table:
     rows = [
         ["verdict", fit.verdict.replace("_", " ")],
@@ -105,6 +110,8 @@ def report_fit(fit: Fit, parameters: Sequence[str] = ()) -> Report:
         headlines=_headlines(fit),
         tables=[_parameter_table(fit)] if fit.draw_count else [],
     )
+    if "sky_mode_weights" in fit.ours:
+        report.tables.append(_sky_table(fit))
     report.tables += [*evidence_tables(fit), _run_table(fit)]
     if fit.caveat:
         report.alarms.append(_ALARMS.get(fit.verdict, f"Not converged: {fit.verdict}. {_UNFIT}"))

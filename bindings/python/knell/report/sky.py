@@ -14,6 +14,7 @@ from .style import RED, SKY, Plate, new_figure
 
 _REGIONS = ((1.0, "#CCCCCC"), (0.9, SKY), (0.5, "#08457E"))
 _LEAST_LABELLED_WEIGHT = 0.005
+_NAME_SIZE_RAD = (1.5, 0.35)
 _MAX_CLOSE_VIEWS = 2
 _WIDEST_CLOSE_VIEW_DEG = 40
 _TRUTH: dict[str, Any] = {
@@ -84,7 +85,7 @@ def _limits(values: Array) -> tuple[float, float]:
     return low - margin, high + margin
 
 
-def _draw_whole_sky(axes: Axes, sky: _Sky, modes: list[_Mode]) -> None:
+def _draw_whole_sky(axes: Axes, sky: _Sky) -> None:
     sky.draw(axes, _on_map(sky.longitude), sky.latitude, 2.5)
     axes.plot(_on_map(sky.true_longitude), sky.true_latitude, **_TRUTH)
     meridians = np.arange(60, 360, 60)
@@ -94,9 +95,18 @@ def _draw_whole_sky(axes: Axes, sky: _Sky, modes: list[_Mode]) -> None:
     axes.tick_params(labelsize=9, labelcolor="#555555")
     axes.grid(color="#DDDDDD", lw=0.6)
     axes.set_axisbelow(True)
+
+
+def _name_modes(axes: Axes, modes: list[_Mode]) -> None:
+    """Those that are compact, and not so near a heavier one that their names would overlap."""
+    named: list[tuple[float, float]] = []
     for mode in modes:
         latitude_deg = np.median(mode.latitude_deg)
         place = float(_on_map(mode.centre_rad)), np.radians(latitude_deg)
+        is_crowded = any((abs(np.subtract(place, other)) < _NAME_SIZE_RAD).all() for other in named)
+        if is_crowded or not mode.is_small:
+            continue
+        named.append(place)
         # Clear of the map's rim, and of the longitudes above the equator.
         is_above = latitude_deg < -30 or 10 < latitude_deg < 45
         offset = 0, 8 if is_above else -14
@@ -135,7 +145,9 @@ def _sky_map(fit: Fit) -> Figure:
 
     figure = new_figure(5.6 if close else 3.1)
     grid = figure.add_gridspec(2 if close else 1, max(1, len(close)), hspace=0.06, wspace=0.05)
-    _draw_whole_sky(figure.add_subplot(grid[0, :], projection="mollweide"), sky, modes)
+    whole = figure.add_subplot(grid[0, :], projection="mollweide")
+    _draw_whole_sky(whole, sky)
+    _name_modes(whole, modes)
     for index, mode in enumerate(close):
         axes = figure.add_subplot(grid[1, index])
         _draw_close_view(axes, sky, mode)
@@ -148,6 +160,6 @@ def sky_plates(fit: Fit) -> Iterator[Plate]:
     if "sky_map" in fit.ours and len(fit.ours.array("sky_map/probability")):
         caption = (
             "Draws in ecliptic coordinates, coloured by the smallest credible region that holds "
-            "them. Each mode is named with its share of the probability."
+            "them. Compact modes are named, with their share of the probability."
         )
         yield Plate("sky", "Sky", caption, _sky_map(fit))
