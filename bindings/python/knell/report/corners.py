@@ -19,7 +19,7 @@ from .style import BLUE, INK, RED, WIDTH_IN, Plate
 MAX_COLUMNS = 12
 _FEWEST_DRAWS = 20
 _PROBABILITIES = (0.5, 0.9)
-_BINS, _SMOOTHING_BINS = 48, 1.4
+_MARGINAL_BINS, _JOINT_BINS, _SMOOTHING_BINS = 40, 120, 3
 _PANEL_IN, _MARGIN_IN, _TITLE_IN = 1.1, 0.85, 0.5
 
 _OSCILLATOR_FIELDS = ("f", "log10_amplitude", "log10_damping_time", "alpha", "phase")
@@ -62,7 +62,7 @@ def _contour_levels(x: _Column, y: _Column) -> list[float]:
 
     These are the shares whose contours hold _PROBABILITIES of the draws themselves.
     """
-    counts, *edges = np.histogram2d(x.values, y.values, _BINS, [x.extent, y.extent])
+    counts, *edges = np.histogram2d(x.values, y.values, _JOINT_BINS, [x.extent, y.extent])
     density = gaussian_filter(counts, _SMOOTHING_BINS)
     cells = [(c.values - e[0]) / (e[1] - e[0]) - 0.5 for c, e in zip((x, y), edges, strict=True)]
     at_draws = map_coordinates(density, cells, order=1)
@@ -71,7 +71,7 @@ def _contour_levels(x: _Column, y: _Column) -> list[float]:
 
 
 def _draw_marginal(axes: Axes, column: _Column) -> None:
-    counts, edges = np.histogram(column.values, _BINS, column.extent)
+    counts, edges = np.histogram(column.values, _MARGINAL_BINS, column.extent)
     axes.stairs(counts, edges, fill=True, color=BLUE, alpha=0.2)
     axes.stairs(counts, edges, color=BLUE, gid="marginal")
     for end in column.interval.lower, column.interval.upper:
@@ -86,7 +86,7 @@ def _draw_joint(axes: Axes, x: _Column, y: _Column) -> None:
         x.values,
         y.values,
         ax=axes,
-        bins=_BINS,
+        bins=_JOINT_BINS,
         range=[x.extent, y.extent],
         levels=_contour_levels(x, y),
         smooth=_SMOOTHING_BINS,
