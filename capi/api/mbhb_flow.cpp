@@ -32,6 +32,9 @@ std::shared_ptr<const Flow> built_in_flow() {
   return flow;
 }
 
+/// For a message, in which a double would have up to 17 digits.
+float shortened(double value) { return static_cast<float>(value); }
+
 template <class... Pieces>
 void require_in_scope(bool condition, const Pieces&... cause) {
   require(condition, "the flow was not trained for this case: ", cause...,
@@ -45,8 +48,10 @@ void check_priors(const FlowScope& scope, Span<const Prior> priors) {
         priors[d].minimum == known.minimum && priors[d].maximum == known.maximum;
     const bool has_same_shape =
         priors[d].kind == known.kind && (known.kind != Prior::Kind::kNormal || priors[d] == known);
-    require_in_scope(has_same_ends && has_same_shape, "the prior of ", mbhb::kParameterNames[d],
+    require_in_scope(has_same_ends, "the prior of ", mbhb::kParameterNames[d],
                      " is not its own, which runs from ", known.minimum, " to ", known.maximum);
+    require_in_scope(has_same_shape, "the prior of ", mbhb::kParameterNames[d],
+                     " has another kind, mean or sigma than its own");
   }
 }
 
@@ -60,8 +65,9 @@ void check_segment(const FlowScope& scope, const knell_mbhb_info& info, double r
   const double least_top_hz = FlowScope::kLeastBandShare * scope.maximum_hz;
   require_in_scope(info.minimum_frequency_hz <= scope.minimum_hz + 1 / scope.duration_s &&
                        info.maximum_frequency_hz >= least_top_hz,
-                   "the band is ", info.minimum_frequency_hz, " to ", info.maximum_frequency_hz,
-                   " Hz, and it needs at least ", scope.minimum_hz, " to ", least_top_hz, " Hz");
+                   "the band is ", shortened(info.minimum_frequency_hz), " to ",
+                   shortened(info.maximum_frequency_hz), " Hz, and it needs at least ",
+                   shortened(scope.minimum_hz), " to ", shortened(least_top_hz), " Hz");
 }
 
 OwnedScope scope_of(const knell_observatory* observatory, const knell_tdi_layout* stated,
@@ -96,6 +102,11 @@ OwnedScope scope_of(const knell_observatory* observatory, const knell_tdi_layout
   require(mbhb::tabulate_noise(detector.noise, scope, levels).ok(),
           "the noise table does not cover the band, ", scope.minimum_hz, " to ", scope.maximum_hz,
           " Hz");
+  // The trained flow would refuse the very case that it was made for.
+  if (const auto misfit = owned.view().noise_misfit(detector.noise)) {
+    refuse("the noise is too rough for a flow: its PSD at ", shortened(misfit->frequency_hz),
+           " Hz is ", shortened(misfit->psd_ratio), " times that from its neighbours. Smooth it");
+  }
   return owned;
 }
 
@@ -145,9 +156,8 @@ FlowForFit::FlowForFit(const knell_flow* stated, const mbhb::Likelihood& likelih
   check_priors(scope, priors);
   check_segment(scope, info, likelihood.observatory().reference_time_s);
   if (const auto misfit = scope.noise_misfit(likelihood)) {
-    require_in_scope(false, "the noise's PSD at ", static_cast<float>(misfit->frequency_hz),
-                     " Hz is ", static_cast<float>(misfit->psd_ratio),
-                     " times the nearest that it has seen");
+    require_in_scope(false, "the noise's PSD at ", shortened(misfit->frequency_hz), " Hz is ",
+                     shortened(misfit->psd_ratio), " times the nearest that it has seen");
   }
 }
 

@@ -21,6 +21,8 @@ constexpr knell_training_options kDefaultOptions = {
 
 constexpr int64_t kLeastPairs = 200;
 constexpr int64_t kMaxRounds = 100'000'000;
+/// Of a training's weights and gradients. Its weights then fit in a file that can be read.
+constexpr size_t kMaxTrainingMiB = 4096;
 /// One pair in this many is held out for validation, up to a number that is plenty.
 constexpr size_t kPairsPerHeldOut = 10;
 constexpr size_t kMaxHeldOut = 4096;
@@ -80,6 +82,15 @@ void require_variation(Rows<const double> parameters) {
   }
 }
 
+void require_room(const TrainingPlan& plan) {
+  const size_t size = Arena::measure(
+      [&](Arena& empty) { return MatchingTrainer(empty, plan.shape, plan.settings, 0); });
+  const size_t size_mib = size >> 20;
+  require(size_mib <= kMaxTrainingMiB, "training ", plan.shape.weight_count(),
+          " weights in batches of ", plan.settings.batch_size, " would take ", size_mib,
+          " MiB; expected at most ", kMaxTrainingMiB, ", so narrow the networks or the batch");
+}
+
 Fingerprint fingerprint_of(const knell_trainer& trainer) {
   const auto& [shape, settings] = trainer.plan;
   const std::uint64_t counts = hash<std::uint64_t>(
@@ -134,6 +145,7 @@ TrainingPlan knell::capi::plan_from_c(const knell_training_options* options,
   if (given(stated.learning_rate)) settings.learning_rate = stated.learning_rate;
   require(settings.validate().ok(), "learning_rate is ", settings.learning_rate,
           "; expected above 0 and at most 1");
+  require_room(defaults);
   return defaults;
 }
 

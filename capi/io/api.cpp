@@ -102,7 +102,7 @@ knell_status knell_case_read_signal(const knell_case* analysis, const char* path
 
 knell_status knell_case_get_sampler_options(const knell_case* analysis,
                                             knell_sampler_options* options, knell_error* error) {
-  return guard(error, [&] { sized(options, "options") = case_of(analysis).sampler_options; });
+  return guard(error, [&] { sized(options, "options") = fit_options_of(case_of(analysis)); });
 }
 
 knell_status knell_case_create_sampler(const knell_case* analysis,
@@ -111,7 +111,7 @@ knell_status knell_case_create_sampler(const knell_case* analysis,
   return create(sampler, error, [&] {
     const io::Case& ours = case_of(analysis);
     return ours.model->create_sampler(priors_of(ours),
-                                      options != nullptr ? options : &ours.sampler_options, pool);
+                                      options != nullptr ? options : &fit_options_of(ours), pool);
   });
 }
 

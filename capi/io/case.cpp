@@ -39,11 +39,16 @@ knell_sampler_options read_sampler_options(const CaseTable& table) {
   return options;
 }
 
-Owned<knell_flow> read_flow(const CaseTable& table) {
-  if (!table.has("weights")) return nullptr;
+void read_flow(const CaseTable& table, Case& analysis) {
+  if (!table.has("weights")) return;
   const std::string path = table.locate(table.text("weights"));
-  return Owned<knell_flow>(within(table.where("weights"),
-                                  [&] { return get<knell_flow*>(knell_flow_read, path.c_str()); }));
+  try {
+    analysis.flow = Owned<knell_flow>(get<knell_flow*>(knell_flow_read, path.c_str()));
+    analysis.sampler_options.flow = analysis.flow.get();
+  } catch (const capi::Failure& failure) {
+    if (failure.status() != KNELL_INVALID_INPUT) throw;
+    analysis.why_no_flow = capi::concat(table.where("weights"), ": ", failure.what());
+  }
 }
 
 /// New bounds alone make a prior uniform, but leave a direction isotropic.
@@ -135,6 +140,11 @@ std::vector<knell_prior> priors_of(const Case& analysis) {
   return priors;
 }
 
+const knell_sampler_options& fit_options_of(const Case& analysis) {
+  capi::require(analysis.why_no_flow.empty(), analysis.why_no_flow);
+  return analysis.sampler_options;
+}
+
 Case read_case(const std::string& path) { return read_case(CaseTable::read(path)); }
 
 Case read_case(const CaseTable& top) {
@@ -142,8 +152,7 @@ Case read_case(const CaseTable& top) {
   Case analysis = kModelReaders[model](top);
   analysis.label = top.text("label", kModelNames[model]);
   analysis.sampler_options = read_sampler_options(top.table("sampler"));
-  analysis.flow = read_flow(top.table("sampler"));
-  analysis.sampler_options.flow = analysis.flow.get();
+  read_flow(top.table("sampler"), analysis);
   analysis.resolved = top.resolved();
   return analysis;
 }

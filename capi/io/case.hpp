@@ -96,8 +96,9 @@ struct Case {
   std::vector<Parameter> parameters;
   std::vector<Derived> derived;
   std::vector<std::string> advisories;
-  knell_sampler_options sampler_options = {};
-  Owned<knell_flow> flow;  ///< What the options point to, if the case names one.
+  knell_sampler_options sampler_options = {};  ///< A fit takes them from `fit_options_of`.
+  Owned<knell_flow> flow;                      ///< What they point to, if the case names one.
+  std::string why_no_flow;                     ///< If it names one that cannot be read.
   std::shared_ptr<const Json> resolved;
   std::unique_ptr<const Model> model;
 };
@@ -106,6 +107,9 @@ Case read_case(const std::string& path);
 Case read_case(const CaseTable& top);
 
 std::vector<knell_prior> priors_of(const Case& analysis);
+
+/// Only this refuses weights that cannot be read, so that a case may name those that it trains.
+const knell_sampler_options& fit_options_of(const Case& analysis);
 
 /// Replaces the priors that a [prior] table names. `other_keys` are the model's own keys there.
 void override_priors(const CaseTable& table, capi::Names other_keys, Span<Parameter> parameters);

@@ -33,6 +33,10 @@ constexpr double kNoiseFreePower = 50;
 constexpr size_t kCheckedDraws = 32;
 constexpr double kToleratedRmsError = 0.3;
 
+/// The median draw of an exact posterior is about 5 below the best in ln L. This gap goes as the
+/// square of the draws' width.
+constexpr double kToleratedGap = 50;
+
 /// The draw with the largest ln L among those that `is_wanted`, of which there must be one.
 template <class Predicate>
 size_t best_row(Rows<const double> table, Predicate is_wanted) {
@@ -73,11 +77,28 @@ void advise_on_edges(const Posterior& posterior, Findings& findings) {
   }
 }
 
-void describe_start(const Posterior& posterior, const knell_mbhb_diagnostics& diagnostics,
-                    Findings& findings) {
+int64_t method_of(const Posterior& posterior) {
   knell_sampler_options options = defaults(knell_sampler_options_init);
   call(knell_sampler_get_options, posterior.sampler, &options);
-  if (options.method != KNELL_METHOD_FLOW) return;
+  return options.method;
+}
+
+void advise_on_flow_draws(const Posterior& posterior, Findings& findings) {
+  if (method_of(posterior) != KNELL_METHOD_FLOW_ONLY) return;
+  std::vector<double> values(posterior.table.count());
+  for (size_t i = 0; i < values.size(); ++i) values[i] = posterior.table[i][kLogLikelihoodColumn];
+  std::ranges::sort(values);
+  const double gap = values.back() - math::quantile_of_sorted(values, 0.5);
+  if (gap <= kToleratedGap) return;
+  findings.advisories.push_back(absl::StrFormat(
+      "the flow's draws are far wider than the posterior: half of them are over %.0f below the "
+      "best in ln L, where 5 is usual. Use the method flow",
+      gap));
+}
+
+void describe_start(const Posterior& posterior, const knell_mbhb_diagnostics& diagnostics,
+                    Findings& findings) {
+  if (method_of(posterior) != KNELL_METHOD_FLOW) return;
   absl::StrAppendFormat(&findings.description, "%-28s %s\n", "started from",
                         diagnostics.started_from_flow != 0
                             ? "the flow's draws"
@@ -141,6 +162,7 @@ class MbhbModel final : public Model {
     examine_fast_likelihood(posterior, diagnostics.fast_likelihood_error, pool, findings);
     const size_t best = best_row(posterior.table, [](Span<const double>) { return true; });
     advise_on_edges(posterior, findings);
+    advise_on_flow_draws(posterior, findings);
     examine_best_draw(posterior.points[best], findings);
     examine_sky(posterior, best, findings);
     return findings;

@@ -168,7 +168,9 @@ void write_hdf5(const FitResult& result, const knell_pool* /*pool*/, AtomicFile&
   file.write(hdf5_image(document, result.posterior));
 }
 
+/// A plain table has no metadata, so approximate draws say so in a last column.
 void write_table(const FitResult& result, const knell_pool* pool, AtomicFile& file) {
+  const bool is_approximate = result.summary.verdict == KNELL_VERDICT_APPROXIMATE;
   const size_t row_count = result.summary.draw_count;
   std::vector<std::string> pieces(divide_rounding_up(row_count, kRowsPerTask));
   for_each_index(pool, pieces.size(), [&](size_t task) {
@@ -178,12 +180,14 @@ void write_table(const FitResult& result, const knell_pool* pool, AtomicFile& fi
         capi::append(text, column.draws[i]);
         text += ' ';
       }
+      if (is_approximate) text += "1 ";
       text.back() = '\n';
     }
     pieces[task] = std::move(text);
   });
   std::string header;
   for (const Column& column : result.posterior) header += column.name + ' ';
+  if (is_approximate) header += "approximate ";
   header.back() = '\n';
   file.write(header);
   for (const std::string& piece : pieces) file.write(piece);

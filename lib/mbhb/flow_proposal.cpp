@@ -22,6 +22,13 @@ size_t attempt_count(size_t wanted) {
   return std::min(FlowProposal::kMaxAttempts, round_up(kAttemptsPerDraw * wanted, kBatch));
 }
 
+/// The network has seen neither signal nor noise beyond its band.
+Span<const Bin> within_band(Span<const Bin> bins, const FlowScope& scope) {
+  const auto* first = std::ranges::lower_bound(bins, scope.minimum_hz, {}, &Bin::frequency_hz);
+  const auto* end = std::ranges::upper_bound(bins, scope.maximum_hz, {}, &Bin::frequency_hz);
+  return absl::MakeConstSpan(first, end);
+}
+
 }  // namespace
 
 FlowProposal::FlowProposal(Arena& arena, const Likelihood& likelihood, const TrainedFlow& flow,
@@ -110,13 +117,9 @@ bool FlowProposal::start(const Point& matched, double matched_snr, FastLikelihoo
                          RandomKey key, Executor& executor) {
   if (matched_snr < kLeastFlowSnr) return false;
   const FlowScope& scope = flow_.scope;
-  const Span<const Bin> bins = likelihood_.bins();
-  const auto is_in_band = [&](const Bin& bin) { return bin.frequency_hz <= scope.maximum_hz; };
-  const size_t bin_count = std::ranges::partition_point(bins, is_in_band) - bins.begin();
+  const Span<const Bin> bins = within_band(likelihood_.bins(), scope);
   const double lead_s = scope.usable_lead_s(std::isfinite(likelihood_.view().latest_s));
-  if (!fit_.run(scope.arm_s, bins.first(bin_count), matched, lead_s, nullptr).ok()) {
-    return false;
-  }
+  if (!fit_.run(scope.arm_s, bins, matched, lead_s, nullptr).ok()) return false;
   const Result<Summary> summary = summarise(fit_);
   if (!summary.ok()) return false;
   summary_[0] = *summary;

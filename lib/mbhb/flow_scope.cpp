@@ -12,6 +12,13 @@ constexpr size_t kConfusionLevels = 8;
 /// A PSD may be this much outside the levels. It is far above the error of their interpolation.
 constexpr double kNoiseTolerance = 1.1;
 
+/// Without the TDI generation's factor.
+double smooth_psd(const detector::TdiNoise& noise, double frequency_hz) {
+  const Complex factor =
+      detector::tdi_factor(noise.mission.constellation, noise.tdi_generation, frequency_hz);
+  return noise.psd_ae(frequency_hz) / std::norm(factor);
+}
+
 }  // namespace
 
 size_t FlowScope::node_count() const {
@@ -39,21 +46,38 @@ std::optional<Parameter> FlowScope::unlearnable_parameter() const {
   return std::nullopt;
 }
 
+std::optional<FlowScope::Misfit> FlowScope::noise_misfit(double frequency_hz, double psd) const {
+  const double place = math::log(frequency_hz / node_hz(0)) / kNodeStep;
+  if (place < 0 || place >= static_cast<double>(psd_per_hz.width() - 1)) return std::nullopt;
+  const auto node = static_cast<size_t>(place);
+  Range known = {math::kInfinity, 0};
+  for (size_t level = 0; level < psd_per_hz.count(); ++level) {
+    const Span<const double> nodes = psd_per_hz[level];
+    const double between = std::lerp(nodes[node], nodes[node + 1], place - std::floor(place));
+    known = {std::min(known.minimum, between), std::max(known.maximum, between)};
+  }
+  const double ratio = psd / std::clamp(psd, known.minimum, known.maximum);
+  if (std::max(ratio, 1 / ratio) > kNoiseTolerance) return Misfit{frequency_hz, ratio};
+  return std::nullopt;
+}
+
 std::optional<FlowScope::Misfit> FlowScope::noise_misfit(const Likelihood& likelihood) const {
-  const double first_hz = node_hz(0);
   for (const Bin& bin : likelihood.bins()) {
-    const double place = math::log(bin.frequency_hz / first_hz) / kNodeStep;
-    if (place < 0 || place >= static_cast<double>(psd_per_hz.width() - 1)) continue;
-    const auto node = static_cast<size_t>(place);
-    Range known = {math::kInfinity, 0};
-    for (size_t level = 0; level < psd_per_hz.count(); ++level) {
-      const Span<const double> psd = psd_per_hz[level];
-      const double between = std::lerp(psd[node], psd[node + 1], place - std::floor(place));
-      known = {std::min(known.minimum, between), std::max(known.maximum, between)};
-    }
     const double psd = 4 / (likelihood.duration_s() * bin.weight);
-    const double ratio = psd / std::clamp(psd, known.minimum, known.maximum);
-    if (std::max(ratio, 1 / ratio) > kNoiseTolerance) return Misfit{bin.frequency_hz, ratio};
+    if (const auto misfit = noise_misfit(bin.frequency_hz, psd)) return misfit;
+  }
+  return std::nullopt;
+}
+
+std::optional<FlowScope::Misfit> FlowScope::noise_misfit(const detector::TdiNoise& noise) const {
+  const double first_bin = std::ceil(node_hz(0) * duration_s);
+  const double last_hz = node_hz(node_count() - 1);
+  for (size_t i = 0; i < Observation::kMaxBinCount; ++i) {
+    const double frequency_hz = (first_bin + static_cast<double>(i)) / duration_s;
+    if (frequency_hz > last_hz) break;
+    if (const auto misfit = noise_misfit(frequency_hz, smooth_psd(noise, frequency_hz))) {
+      return misfit;
+    }
   }
   return std::nullopt;
 }
@@ -74,9 +98,7 @@ Status tabulate_noise(detector::TdiNoise noise, const FlowScope& scope, Rows<dou
     for (size_t i = 0; i < psd_per_hz.width(); ++i) {
       const double frequency_hz = scope.node_hz(i);
       if (!noise.covers(frequency_hz)) return Error::kOutOfRange;
-      const Complex factor =
-          detector::tdi_factor(noise.mission.constellation, noise.tdi_generation, frequency_hz);
-      psd_per_hz[level][i] = noise.psd_ae(frequency_hz) / std::norm(factor);
+      psd_per_hz[level][i] = smooth_psd(noise, frequency_hz);
     }
   }
   return Ok{};

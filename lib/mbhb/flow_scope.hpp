@@ -33,11 +33,15 @@ struct FlowScope {
   /// that is not isotropic, since it relies on the triangle's symmetries.
   [[nodiscard]] std::optional<Parameter> unlearnable_parameter() const;
 
-  /// The first bin in the band whose noise is outside that of the training, and by what factor.
+  /// Where in the band the noise is outside that of the training, and by what factor.
   struct Misfit {
     double frequency_hz, psd_ratio;
   };
+  /// Of a PSD without the TDI generation's factor.
+  [[nodiscard]] std::optional<Misfit> noise_misfit(double frequency_hz, double psd) const;
+  /// These two give the first such bin.
   [[nodiscard]] std::optional<Misfit> noise_misfit(const Likelihood& likelihood) const;
+  [[nodiscard]] std::optional<Misfit> noise_misfit(const detector::TdiNoise& noise) const;
 
   std::array<Prior, kParameterCount> priors;
   double arm_s = 0;

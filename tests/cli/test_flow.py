@@ -11,7 +11,19 @@ import pytest
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 from scipy.stats import ks_2samp, kstest
-from support import BUILD, KNELL, MBHB_NAMES, ROOT, edit, fit, knell, refusal, run, without_timing
+from support import (
+    BUILD,
+    KNELL,
+    MBHB_NAMES,
+    ROOT,
+    edit,
+    fit,
+    knell,
+    loglike,
+    refusal,
+    run,
+    without_timing,
+)
 
 WEIGHTS = ROOT / "lib/data/flow/taiji.safetensors"
 TINY = "--batch-size", 128, "--embedding-width", 16, "--width", 16, "--blocks", 1
@@ -81,6 +93,11 @@ def test_flow_only_is_labelled_approximate_and_repeats_to_the_byte(tmp_path):
         assert len(set(result.posterior["chirp_mass"])) == 3000
         assert result.meta_data["knell"]["approximate"]
         assert not result.meta_data["knell"]["converged"]
+    assert ours(json.loads((tmp_path / "a.json").read_text()))["advisories"] == []
+
+    knell(*command, tmp_path / "a.dat")
+    assert list(np.genfromtxt(tmp_path / "a.dat", names=True)["approximate"]) == [1] * 3000
+    assert len(loglike(tmp_path, tmp_path / "a.dat")) == 3000
 
 
 @pytest.mark.parametrize("options", ["--snr 0", "--set chirp_mass=1.2e6", "--snr 1e5"])
@@ -111,6 +128,7 @@ def test_flow_notices_a_network_that_is_wrong_and_searches_blindly(tmp_path):
         ("--maximum-frequency 0.01", "", "", "the band is"),
         ("", PRESET, "chi_1 = { minimum = 0, maximum = 1 }", "the prior of chi_1"),
         ("", PRESET, "psi = 1", "the prior of psi"),
+        ("", PRESET, 'mass_ratio = { kind = "log-uniform", minimum = 0.1, maximum = 1 }', "kind"),
         ("", "[data]", '[data]\npsd_file = "psd.txt"', "the noise's PSD at"),
     ],
 )
@@ -144,7 +162,10 @@ def test_a_flow_trained_for_a_case_records_it_and_fits_it(tmp_path):
     options = "--detector lisa --duration 43200 --set chirp_mass=2e6 --snr 200"
     case = simulate(tmp_path, *options.split()) / "case.toml"
     edit(case, PRESET, "chirp_mass = { minimum = 1e6, maximum = 3e6 }")
+    with case.open("a") as text:
+        text.write('\n[sampler]\nmethod = "flow-only"\nweights = "lisa.safetensors"\n')
     path = tmp_path / "lisa.safetensors"
+    assert f"sampler.weights: {path}: cannot" in refusal("fit", case, "--out", tmp_path / "a.json")
     knell("train", case, "--rounds", 12, *TINY, "--path", "linear", "--out", path)
     with safe_open(path, "numpy") as weights:
         recorded = weights.metadata()
@@ -153,12 +174,36 @@ def test_a_flow_trained_for_a_case_records_it_and_fits_it(tmp_path):
     assert recorded["mbhb.duration_s"] == "43200"
     assert recorded["path"] == "linear"
 
-    with case.open("a") as text:
-        text.write('\n[sampler]\nmethod = "flow-only"\nweights = "lisa.safetensors"\n')
     result = fit(tmp_path, "--draws", 1000)
     masses = columns(result)["chirp_mass"]
     assert abs(masses.mean() - 2e6) < 4 * masses.std() < 4e5
     assert ours(result)["case"]["sampler"]["weights"] == "lisa.safetensors"
+
+
+def test_a_brief_training_brings_a_warning_and_a_flow_reads_its_own_band_alone(tmp_path):
+    case = simulate(tmp_path) / "case.toml"
+    edit(case, "[data]", "[data]\nminimum_frequency = 2e-3")
+    path = tmp_path / "brief.safetensors"
+    knell("train", case, "--rounds", 1, *TINY, "--out", path)
+    options = "--method", "flow-only", "--weights", path, "--draws", 300
+    narrow = fit(tmp_path, *options)
+    assert any("far wider" in advice for advice in ours(narrow)["advisories"])
+    edit(case, "minimum_frequency = 2e-3", "")
+    widths = [columns(result)["chirp_mass"].std() for result in (narrow, fit(tmp_path, *options))]
+    assert widths[1] == pytest.approx(widths[0], rel=0.2)
+
+
+def test_training_refuses_noise_so_rough_that_the_flow_would_refuse_it(tmp_path):
+    case = simulate(tmp_path) / "case.toml"
+    edit(case, "[data]", '[data]\npsd_file = "psd.txt"')
+    frequencies = np.geomspace(1e-5, 0.04, 2000)
+    psd = np.full_like(frequencies, 1e-41)
+    command = "train", case, "--rounds", 1, *TINY, "--out", tmp_path / "a.safetensors"
+    np.savetxt(tmp_path / "psd.txt", np.column_stack([frequencies, psd]))
+    knell(*command)
+    psd[1700] *= 2
+    np.savetxt(tmp_path / "psd.txt", np.column_stack([frequencies, psd]))
+    assert "too rough for a flow: its PSD at 0.011" in refusal(*command)
 
 
 def test_what_cannot_be_trained_or_used_is_refused_at_once(tmp_path, event):
@@ -173,6 +218,7 @@ def test_what_cannot_be_trained_or_used_is_refused_at_once(tmp_path, event):
     assert "prior of chi_1" in refusal("train", case, *out)
     assert "black-hole case" in refusal("train", event / "case.toml", *out)
     assert ".safetensors" in refusal("train", "--out", tmp_path / "a.json")
+    assert "MiB" in refusal("train", *out, "--width", 2048, "--blocks", 32, "--batch-size", 16384)
     assert "missing" in refusal("train", "--out", tmp_path / "missing/a.safetensors")
     fitting = "fit", event / "case.toml", "--out", tmp_path / "a.json"
     assert "black holes alone" in refusal(*fitting, "--method", "flow-only")

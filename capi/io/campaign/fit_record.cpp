@@ -26,7 +26,7 @@ double to_milliseconds(double seconds) { return std::round(1000 * seconds) / 100
 /// It is given the case alone, and never the truth.
 FitResult fit_case(const std::shared_ptr<const Case>& analysis) {
   const Owned<knell_sampler> sampler =
-      analysis->model->create_sampler(priors_of(*analysis), &analysis->sampler_options, nullptr);
+      analysis->model->create_sampler(priors_of(*analysis), &fit_options_of(*analysis), nullptr);
   while (get<knell_progress>(knell_sampler_get_progress, sampler.get()).phase !=
          KNELL_PHASE_FINISHED) {
     call(knell_sampler_step, sampler.get());

@@ -63,7 +63,7 @@ void try_source(const Simulator& source, const CaseTable& simulation, Study& stu
   if (&source != &study.sources.front()) return;
 
   within(study.path, [&] {
-    return analysis.model->create_sampler(priors_of(analysis), &analysis.sampler_options, nullptr);
+    return analysis.model->create_sampler(priors_of(analysis), &fit_options_of(analysis), nullptr);
   });
   study.label = analysis.label;
   study.quantities = quantities_of(analysis);
