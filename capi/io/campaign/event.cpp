@@ -33,8 +33,8 @@ class MemoryFolder {
 
   /// The paths depend on what other threads have open, and a record must not.
   [[nodiscard]] std::string with_names(const std::string& message) const {
-    std::vector<std::pair<std::string, std::string>> names;
-    for (const auto& [name, descriptor] : files_) names.emplace_back(path_of(name), name);
+    std::map<std::string, std::string> names;
+    for (const auto& [name, descriptor] : files_) names[path_of(name)] = name;
     return absl::StrReplaceAll(message, names);
   }
 

@@ -71,7 +71,7 @@ class CommonOptions {
   }
 
   template <class Options, class Simulate>
-  SimulatedCase run(const EventRequest& request, Options options, Simulate simulate) const {
+  SimulatedCase run(const EventRequest& request, Options options, const Simulate& simulate) const {
     const std::string parameters = request.drawn_parameters + set_parameters_;
     options.parameters = parameters.c_str();
     options.snr = request.snr;
