@@ -294,6 +294,19 @@ def test_a_black_hole_row_is_that_of_simulate_and_fit(tmp_path):
     assert float(row["log_likelihood_max"]) > float(row["log_likelihood_true"]) - 3
 
 
+def test_detector_tables_set_both_sides_unless_the_simulation_has_its_own_noise(tmp_path):
+    def log_bayes_factor(name, simulation, tables=""):
+        segment = SEGMENT.replace('detectors = "H1"\n', "snr = 15\n")
+        campaign(write_study(tmp_path, simulation, CASE + tables, segment), tmp_path / name)
+        return column(rows_of(tmp_path / name), "log_bayes_factor")[0]
+
+    tables = '[[detector]]\nname = "L1"\n[[detector]]\nname = "V1"\nnoise = "aLIGO_O4_high"\n'
+    plain = log_bayes_factor("plain", 'detectors = ["L1", "V1"]\nnoise = "aLIGO_O4_high"')
+    assert log_bayes_factor("tables", "", tables) == plain
+    # A+ is quieter than the fit then assumes, so the same SNR stands for a weaker signal.
+    assert log_bayes_factor("mismatched", 'noise = "A+"', tables) < plain / 2
+
+
 def check_spread(spread, values):
     levels = ("minimum", "lower", "first_quartile", "median", "third_quartile", "upper", "maximum")
     expected = dict(
