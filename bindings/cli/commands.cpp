@@ -111,6 +111,7 @@ void fit(const FitArguments& arguments) {
 
   const Stopwatch stopwatch;
   const auto sampler = make_sampler(analysis.get(), arguments, pool.get());
+  if (arguments.fit_subsets) call(knell_postmerger_fit_subsets, sampler.get());
   sample(sampler.get(), arguments);
   const auto result = make(knell_result_free, knell_result_create, analysis.get(), sampler.get(),
                            stopwatch.seconds(), pool.get());

@@ -18,6 +18,7 @@ struct FitArguments {
   std::optional<std::int64_t> method, draws;
   std::string weights_path;
   std::int64_t threads = 0;
+  bool fit_subsets = false;
   std::string signal_path;
   std::string checkpoint_path;
   double checkpoint_interval_s = 60;

@@ -82,6 +82,8 @@ void add_fit(CLI::App& app, FitArguments& arguments) {
                      "A flow from knell train. Default: the built-in one, for Taiji");
   add_count(command, "--draws", arguments.draws,
             "Effective draws. Default: 4096, or for flow-only, 20000");
+  command.add_flag("--fit-subsets", arguments.fit_subsets,
+                   "Also fit each subset of oscillators whose evidence the draws do not give");
   command.add_option("--signal", arguments.signal_path,
                      "A noise-free post-merger signal, for the fitting factor");
   command.add_option("--checkpoint", arguments.checkpoint_path,

@@ -60,6 +60,16 @@ module knell_c
   integer, parameter :: KNELL_OSCILLATOR_HIGH = 3
   integer, parameter :: KNELL_PRESET_DEFAULT = 0
   integer, parameter :: KNELL_PRESET_PAPER = 1
+  integer, parameter :: KNELL_HYPOTHESIS_SUBSET = 0
+  integer, parameter :: KNELL_HYPOTHESIS_COUNT = 1
+  integer, parameter :: KNELL_HYPOTHESIS_OSCILLATOR = 2
+  integer, parameter :: KNELL_BASIS_LIMIT = 0
+  integer, parameter :: KNELL_BASIS_DRAWS = 1
+  integer, parameter :: KNELL_BASIS_FIT = 2
+  integer, parameter :: KNELL_BASIS_EXACT = 3
+  integer, parameter :: KNELL_BASIS_UNCONVERGED = 4
+  integer, parameter :: KNELL_BASIS_CONFLICT = 5
+  integer, parameter :: KNELL_BASIS_SUM = 6
   integer, parameter :: KNELL_GEOMETRY_DEFAULT = 0
   integer, parameter :: KNELL_GEOMETRY_BARYCENTRE = 1
   integer, parameter :: KNELL_GEOMETRY_ARRIVAL = 2
@@ -171,6 +181,16 @@ module knell_c
     integer(c_int64_t) :: chirp_mass_outside_calibration = 0
     integer(c_int64_t) :: lambda_tilde_outside_calibration = 0
     integer(c_int64_t) :: prompt_collapse_likely = 0
+  end type
+
+  type, bind(c) :: knell_hypothesis
+    real(c_double) :: log_bayes_factor = 0
+    real(c_double) :: log_bayes_factor_error = 0
+    real(c_double) :: log_bayes_factor_limit = 0
+    real(c_double) :: probability = 0
+    real(c_double) :: probability_error = 0
+    real(c_double) :: detectable_probability = 0
+    integer(c_int64_t) :: basis = 0
   end type
 
   type, bind(c) :: knell_observatory
@@ -816,6 +836,23 @@ module knell_c
       type(c_ptr), intent(out) :: sampler
       type(knell_error), intent(inout), optional :: error
       integer(c_int32_t) :: knell_postmerger_create_sampler
+    end function
+
+    function knell_postmerger_fit_subsets(sampler, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_postmerger_fit_subsets
+    end function
+
+    function knell_postmerger_get_hypothesis(sampler, kind, index, hypothesis, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      integer(c_int64_t), value :: kind
+      integer(c_int64_t), value :: index
+      type(knell_hypothesis), intent(inout), optional :: hypothesis
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_postmerger_get_hypothesis
     end function
 
     function knell_postmerger_reconstruct(likelihood, points, points_length, dimension, waveforms, &

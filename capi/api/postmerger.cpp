@@ -4,6 +4,7 @@
 #include "capi/api/network.hpp"
 #include "capi/api/pool.hpp"
 #include "capi/api/prior.hpp"
+#include "capi/api/subset_fits.hpp"
 #include "capi/kiss_fourier.hpp"
 #include "lib/inference/postmerger_fit.hpp"
 #include "lib/postmerger/likelihood.hpp"
@@ -63,7 +64,20 @@ struct Model {
 
 class PostmergerSampler final : public ModelSampler<Model, PostmergerFit> {
  public:
-  using ModelSampler::ModelSampler;
+  PostmergerSampler(SamplerSetup made_from, std::shared_ptr<const Model> source, bool wants_flow)
+      : ModelSampler(std::move(made_from), std::move(source)),
+        subsets_(model().likelihood, setup, fit(), wants_flow) {}
+
+  [[nodiscard]] SubsetFits& subsets() const { return subsets_; }
+  [[nodiscard]] bool is_extended() const override { return subsets_.enabled(); }
+  [[nodiscard]] sampler::Progress progress() const override { return subsets_.progress(); }
+  [[nodiscard]] sampler::Summary summary() const override { return subsets_.summary(); }
+  void step() override { subsets_.is_under_way() ? subsets_.step() : ModelSampler::step(); }
+
+  void visit_state(StateVisitor visit) const override {
+    ModelSampler::visit_state(visit);
+    subsets_.visit_state(visit);
+  }
 
   [[nodiscard]] size_t derived_count() const override { return 1; }
 
@@ -74,7 +88,14 @@ class PostmergerSampler final : public ModelSampler<Model, PostmergerFit> {
 
  private:
   mutable std::mutex scratch_in_use_;
+  mutable SubsetFits subsets_;
 };
+
+SubsetFits& subsets_of(const knell_sampler* sampler) {
+  const auto* run = dynamic_cast<const PostmergerSampler*>(&deref(sampler, "sampler"));
+  require(run != nullptr, "only a post-merger fit has subsets of oscillators");
+  return run->subsets();
+}
 
 void require_point_size(int64_t dimension) {
   require(postmerger::is_point_size(dimension), "a point has ", dimension,
@@ -157,7 +178,20 @@ knell_status knell_postmerger_create_sampler(const knell_postmerger* likelihood,
     const Vector<Prior> converted = priors_from_c(priors, dimension);
     const auto settings = settings_from_c(options, PostmergerFit::default_settings(converted));
     return std::make_unique<PostmergerSampler>(
-        SamplerSetup{converted, settings, model->data_hash, executor_of(pool)}, model);
+        SamplerSetup{converted, settings, model->data_hash, executor_of(pool)}, model,
+        options_or_defaults(options).method == KNELL_METHOD_FLOW);
+  });
+}
+
+knell_status knell_postmerger_fit_subsets(knell_sampler* sampler, knell_error* error) {
+  return guard(error, [&] { subsets_of(sampler).enable(); });
+}
+
+knell_status knell_postmerger_get_hypothesis(const knell_sampler* sampler, int64_t kind,
+                                             int64_t index, knell_hypothesis* hypothesis,
+                                             knell_error* error) {
+  return guard(error, [&] {
+    deref(hypothesis, "hypothesis") = subsets_of(sampler).hypothesis(kind, index);
   });
 }
 

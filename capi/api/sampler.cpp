@@ -64,7 +64,8 @@ FirstBatch& first_batch_of(const knell_sampler& run) {
   return static_cast<const HostSampler&>(run).first_batch();
 }
 
-Fingerprint fingerprint_of(const SamplerSetup& setup) {
+Fingerprint fingerprint_of(const knell_sampler& run) {
+  const SamplerSetup& setup = run.setup;
   Fingerprint fingerprint{.data = setup.data_hash};
   for (const Prior& prior : setup.priors) {
     const knell_prior plain = to_c(prior);
@@ -74,6 +75,7 @@ Fingerprint fingerprint_of(const SamplerSetup& setup) {
   fingerprint.settings =
       hash<std::uint64_t>({seed, particles, effective_draws, max_calls, use_flow ? 1U : 0U},
                           static_cast<std::uint64_t>(setup.method));
+  if (run.is_extended()) fingerprint.settings = ~fingerprint.settings;
   return fingerprint;
 }
 
@@ -320,7 +322,7 @@ knell_status knell_sampler_save(const knell_sampler* sampler, void* buffer, int6
     const knell_sampler& run = deref(sampler, "sampler");
     const auto state = [&](StateVisitor visitor) { run.visit_state(visitor); };
     if (const auto room = room_for(checkpoint_size(state), buffer, capacity, length)) {
-      save_checkpoint(state, fingerprint_of(run.setup), *room);
+      save_checkpoint(state, fingerprint_of(run), *room);
     }
   });
 }
@@ -334,8 +336,8 @@ knell_status knell_sampler_load(knell_sampler* sampler, const void* buffer, int6
       require(!told || !told->contradicts(first_batch_of(run)),
               "the checkpoint was made with another likelihood: the first points' values differ");
     };
-    load_checkpoint(
-        [&](StateVisitor visitor) { run.visit_state(visitor); }, fingerprint_of(run.setup),
-        array(static_cast<const std::byte*>(buffer), length, "buffer"), check_likelihood);
+    load_checkpoint([&](StateVisitor visitor) { run.visit_state(visitor); }, fingerprint_of(run),
+                    array(static_cast<const std::byte*>(buffer), length, "buffer"),
+                    check_likelihood);
   });
 }

@@ -40,6 +40,9 @@ struct knell_sampler : knell::capi::Allocated {
   /// For both saving and loading.
   virtual void visit_state(knell::StateVisitor visit) const = 0;
 
+  /// Whether further fits follow its own, which gives it another kind of checkpoint.
+  [[nodiscard]] virtual bool is_extended() const { return false; }
+
   /// What to ask and tell, or null if it has its own likelihood and so advances by `step`.
   [[nodiscard]] virtual knell::sampler::Sampler* for_host() const { return nullptr; }
   [[nodiscard]] bool has_model() const { return for_host() == nullptr; }
@@ -61,8 +64,8 @@ class MonteCarloRun : public knell_sampler {
  public:
   using knell_sampler::knell_sampler;
 
-  [[nodiscard]] sampler::Progress progress() const final { return core().progress(); }
-  [[nodiscard]] sampler::Summary summary() const final { return value_of(core().summary()); }
+  [[nodiscard]] sampler::Progress progress() const override { return core().progress(); }
+  [[nodiscard]] sampler::Summary summary() const override { return value_of(core().summary()); }
   [[nodiscard]] Rows<const double> journal() const final { return core().journal().rows(); }
   void visit_state(StateVisitor visit) const override { core().visit_state(visit); }
 

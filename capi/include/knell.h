@@ -445,6 +445,42 @@ knell_status knell_postmerger_create_sampler(const knell_postmerger* likelihood,
                                              const knell_pool* pool, knell_sampler** sampler,
                                              knell_error* error);
 
+/* Which oscillators the data hold. Beforehand, noise alone has the probability 1/2, and the other
+ * subsets of a fit's oscillators share the rest equally. */
+enum {
+  KNELL_HYPOTHESIS_SUBSET = 0,    /* Just these: bit j of the index stands for oscillator j. */
+  KNELL_HYPOTHESIS_COUNT = 1,     /* Any so many. */
+  KNELL_HYPOTHESIS_OSCILLATOR = 2 /* This one. B is against its absence, and not against noise. */
+};
+
+enum {
+  KNELL_BASIS_LIMIT = 0,       /* No fit visits the subset often enough to measure it. */
+  KNELL_BASIS_DRAWS = 1,       /* The draws of a fit of more oscillators. */
+  KNELL_BASIS_FIT = 2,         /* A fit of its own. */
+  KNELL_BASIS_EXACT = 3,       /* Noise alone. */
+  KNELL_BASIS_UNCONVERGED = 4, /* Its own fit failed, and was not used. */
+  KNELL_BASIS_CONFLICT = 5,    /* Its own fit, which shows that a larger one missed a mode. */
+  KNELL_BASIS_SUM = 6          /* Of a count or an oscillator: a sum over subsets. */
+};
+
+/* What is not known is NaN. */
+typedef struct knell_hypothesis {
+  double log_bayes_factor, log_bayes_factor_error;
+  double log_bayes_factor_limit; /* An upper limit, at 99%. It may be infinite. */
+  double probability, probability_error;
+  double detectable_probability; /* The same, counting only oscillators with an SNR of 3 or more. */
+  int64_t basis;
+} knell_hypothesis;
+
+/* Extends a fit, before or after its end, by fits of the subsets that its draws do not measure.
+ * They are further steps, and leave its draws as they are. Call it before loading a checkpoint. */
+knell_status knell_postmerger_fit_subsets(knell_sampler* sampler, knell_error* error);
+
+/* Of a fit that has converged. `kind` is a KNELL_HYPOTHESIS_*. */
+knell_status knell_postmerger_get_hypothesis(const knell_sampler* sampler, int64_t kind,
+                                             int64_t index, knell_hypothesis* hypothesis,
+                                             knell_error* error);
+
 /* From equally weighted points, writes three rows (the 5%, 50% and 95% quantiles) to each output:
  * waveforms of half a segment, and sqrt((|h+(f)|^2 + |hx(f)|^2) / 2) over the band. */
 knell_status knell_postmerger_reconstruct(const knell_postmerger* likelihood, const double* points,

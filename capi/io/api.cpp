@@ -110,8 +110,7 @@ knell_status knell_case_create_sampler(const knell_case* analysis,
                                        knell_sampler** sampler, knell_error* error) {
   return create(sampler, error, [&] {
     const io::Case& ours = case_of(analysis);
-    return ours.model->create_sampler(priors_of(ours),
-                                      options != nullptr ? options : &fit_options_of(ours), pool);
+    return io::create_sampler(ours, options != nullptr ? options : &fit_options_of(ours), pool);
   });
 }
 

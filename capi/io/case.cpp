@@ -22,8 +22,8 @@ constexpr std::array<int64_t, kPriorNames.size()> kPriorKinds = {
 constexpr std::string_view kNoSignals = "only a post-merger fit can be compared with a signal";
 
 knell_sampler_options read_sampler_options(const CaseTable& table) {
-  table.allow(
-      {"seed", "method", "particles", "effective_draws", "max_likelihood_calls", "weights"});
+  table.allow({"seed", "method", "particles", "effective_draws", "max_likelihood_calls", "weights",
+               "fit_subsets"});
   const auto count = [&](std::string_view key, int64_t low, int64_t high) {
     const int64_t value = table.integer(key, low, 0);
     capi::require(value <= high, table.where(key), " is ", value, "; expected at most ", high);
@@ -140,6 +140,13 @@ std::vector<knell_prior> priors_of(const Case& analysis) {
   return priors;
 }
 
+Owned<knell_sampler> create_sampler(const Case& analysis, const knell_sampler_options* options,
+                                    const knell_pool* pool) {
+  Owned<knell_sampler> sampler = analysis.model->create_sampler(priors_of(analysis), options, pool);
+  if (analysis.fit_subsets) call(knell_postmerger_fit_subsets, sampler.get());
+  return sampler;
+}
+
 const knell_sampler_options& fit_options_of(const Case& analysis) {
   capi::require(analysis.why_no_flow.empty(), analysis.why_no_flow);
   return analysis.sampler_options;
@@ -152,6 +159,9 @@ Case read_case(const CaseTable& top) {
   Case analysis = kModelReaders[model](top);
   analysis.label = top.text("label", kModelNames[model]);
   analysis.sampler_options = read_sampler_options(top.table("sampler"));
+  analysis.fit_subsets = top.table("sampler").flag("fit_subsets");
+  capi::require(!analysis.fit_subsets || kModelReaders[model] == read_postmerger_case,
+                top.table("sampler").where("fit_subsets"), " is for a post-merger alone");
   read_flow(top.table("sampler"), analysis);
   analysis.resolved = top.resolved();
   return analysis;

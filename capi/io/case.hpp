@@ -51,7 +51,7 @@ struct Posterior {
 struct Findings {
   struct Entry {
     std::string path;  ///< Its place under meta_data.knell, such as "sky/area_90_deg2".
-    std::variant<std::int64_t, double, std::vector<double>> value;
+    std::variant<std::int64_t, double, std::vector<double>, bool, std::string> value;
   };
   /// Adds each of the table's columns, under `folder`.
   void add_columns(std::string_view folder, capi::Names names, Rows<const double> table);
@@ -99,6 +99,7 @@ struct Case {
   knell_sampler_options sampler_options = {};  ///< A fit takes them from `fit_options_of`.
   Owned<knell_flow> flow;                      ///< What they point to, if the case names one.
   std::string why_no_flow;                     ///< If it names one that cannot be read.
+  bool fit_subsets = false;
   std::shared_ptr<const Json> resolved;
   std::unique_ptr<const Model> model;
 };
@@ -107,6 +108,9 @@ Case read_case(const std::string& path);
 Case read_case(const CaseTable& top);
 
 std::vector<knell_prior> priors_of(const Case& analysis);
+
+Owned<knell_sampler> create_sampler(const Case& analysis, const knell_sampler_options* options,
+                                    const knell_pool* pool);
 
 /// Only this refuses weights that cannot be read, so that a case may name those that it trains.
 const knell_sampler_options& fit_options_of(const Case& analysis);

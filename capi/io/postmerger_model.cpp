@@ -2,6 +2,7 @@
 
 #include "capi/io/postmerger_checks.hpp"
 #include "capi/io/postmerger_curves.hpp"
+#include "capi/io/postmerger_evidence.hpp"
 #include "capi/io/text_table.hpp"
 #include "lib/postmerger/reconstruction.hpp"
 
@@ -91,6 +92,7 @@ class PostmergerModel final : public Model {
           check_fit(coverage_, {-2 * log_noise_evidence(), highest_log_likelihood(posterior),
                                 result.median_signal, network_.options.sample_rate_hz});
       check_peak(posterior, result.advisories);
+      report_oscillator_evidence(posterior, result);
     }
     return result;
   }

@@ -83,6 +83,48 @@ std::vector<double> run(const Sampler& sampler) {
   return result_of(sampler);
 }
 
+/// Of kTruth's oscillator and another, with further fits.
+Sampler extended_fit(const Likelihood& likelihood, const Pool& pool) {
+  std::vector<knell_prior> priors;
+  for (const double lowest_hz : {2500, 1500}) {
+    for (const auto& [low, high] :
+         {std::pair{-24.0, -19.0}, {-4, 0}, {lowest_hz, lowest_hz + 400}, {0, 0}, {-M_PI, M_PI}}) {
+      priors.push_back({low < high ? KNELL_PRIOR_UNIFORM : KNELL_PRIOR_FIXED, low, high, 0, 1});
+    }
+  }
+  knell_sampler_options options = defaults(knell_sampler_options_init);
+  options.particles = 128;
+  options.effective_draws = 300;
+  Sampler sampler = make(knell_sampler_free, knell_postmerger_create_sampler, likelihood.get(),
+                         priors.data(), 10, &options, pool.get());
+  call(knell_postmerger_fit_subsets, sampler.get());
+  return sampler;
+}
+
+TEST(PostmergerApi, AFurtherFitIsCancelledAndResumed) {
+  const Likelihood likelihood = likelihood_of(observed(1));
+  const Sampler first = extended_fit(likelihood, nullptr);
+  const knell_progress_function stop_late = [](const knell_progress* progress, void*) -> int32_t {
+    return progress->fraction_done > 0.9;
+  };
+  EXPECT_EQ(attempt(knell_sampler_run, first.get(), nullptr, stop_late, nullptr).status,
+            KNELL_CANCELLED);
+  knell_hypothesis row = {};
+  const auto ask = [&](const Sampler& sampler, int64_t kind, int64_t index) {
+    return attempt(knell_postmerger_get_hypothesis, sampler.get(), kind, index, &row);
+  };
+  EXPECT_TRUE(fails(ask(first, KNELL_HYPOTHESIS_SUBSET, 2), "not finished", KNELL_WRONG_STATE));
+
+  const Sampler second = extended_fit(likelihood, make_pool(3));
+  ASSERT_EQ(load(second, save(first)).status, KNELL_OK);
+  EXPECT_TRUE(run(first) == run(second));
+  EXPECT_TRUE(save(first) == save(second));
+  ASSERT_EQ(ask(second, KNELL_HYPOTHESIS_SUBSET, 2).status, KNELL_OK);
+  EXPECT_EQ(row.basis, KNELL_BASIS_FIT);
+  EXPECT_TRUE(fails(ask(second, KNELL_HYPOTHESIS_OSCILLATOR, 2), "index"));
+  EXPECT_TRUE(fails(ask(second, 3, 0), "kind"));
+}
+
 TEST(DetectorApi, ResponseIsBilbys) {
   const auto seen =
       get<knell_response>(knell_detector_get_response, "H1", 3.446, -0.408, 0.3, kMerger);

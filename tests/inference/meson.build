@@ -3,4 +3,5 @@ layer_tests += {'inference': files(
   'allocation_test.cpp',
   'mbhb_fit_test.cpp',
   'postmerger_fit_test.cpp',
+  'subset_evidence_test.cpp',
 )}

@@ -58,6 +58,16 @@ const KNELL_OSCILLATOR_2M0 = 2
 const KNELL_OSCILLATOR_HIGH = 3
 const KNELL_PRESET_DEFAULT = 0
 const KNELL_PRESET_PAPER = 1
+const KNELL_HYPOTHESIS_SUBSET = 0
+const KNELL_HYPOTHESIS_COUNT = 1
+const KNELL_HYPOTHESIS_OSCILLATOR = 2
+const KNELL_BASIS_LIMIT = 0
+const KNELL_BASIS_DRAWS = 1
+const KNELL_BASIS_FIT = 2
+const KNELL_BASIS_EXACT = 3
+const KNELL_BASIS_UNCONVERGED = 4
+const KNELL_BASIS_CONFLICT = 5
+const KNELL_BASIS_SUM = 6
 const KNELL_GEOMETRY_DEFAULT = 0
 const KNELL_GEOMETRY_BARYCENTRE = 1
 const KNELL_GEOMETRY_ARRIVAL = 2
@@ -193,6 +203,17 @@ mutable struct knell_prediction <: CStruct
     lambda_tilde_outside_calibration::Int64
     prompt_collapse_likely::Int64
     knell_prediction() = new()
+end
+
+mutable struct knell_hypothesis <: CStruct
+    log_bayes_factor::Float64
+    log_bayes_factor_error::Float64
+    log_bayes_factor_limit::Float64
+    probability::Float64
+    probability_error::Float64
+    detectable_probability::Float64
+    basis::Int64
+    knell_hypothesis() = new()
 end
 
 mutable struct knell_observatory <: CStruct
@@ -781,6 +802,21 @@ knell_postmerger_create_sampler(likelihood, priors, dimension, options, pool, sa
         options::Ptr{knell_sampler_options},
         pool::Ptr{knell_pool},
         sampler::Ptr{Ptr{knell_sampler}},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_postmerger_fit_subsets(sampler, error) =
+    @ccall libknell.knell_postmerger_fit_subsets(
+        sampler::Ptr{knell_sampler},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_postmerger_get_hypothesis(sampler, kind, index, hypothesis, error) =
+    @ccall libknell.knell_postmerger_get_hypothesis(
+        sampler::Ptr{knell_sampler},
+        kind::Int64,
+        index::Int64,
+        hypothesis::Ptr{knell_hypothesis},
         error::Ptr{knell_error},
     )::Int32
 

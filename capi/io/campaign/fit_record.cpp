@@ -26,7 +26,7 @@ double to_milliseconds(double seconds) { return std::round(1000 * seconds) / 100
 /// It is given the case alone, and never the truth.
 FitResult fit_case(const std::shared_ptr<const Case>& analysis) {
   const Owned<knell_sampler> sampler =
-      analysis->model->create_sampler(priors_of(*analysis), &fit_options_of(*analysis), nullptr);
+      create_sampler(*analysis, &fit_options_of(*analysis), nullptr);
   while (get<knell_progress>(knell_sampler_get_progress, sampler.get()).phase !=
          KNELL_PHASE_FINISHED) {
     call(knell_sampler_step, sampler.get());
@@ -67,6 +67,12 @@ void add_comparison(const Column& column, const knell_prior& prior, double truth
       static_cast<double>(below) / static_cast<double>(column.draws.size());
 }
 
+/// All of the evidence for oscillators would add 150 columns.
+bool is_detail(std::string_view path) {
+  return path.starts_with("evidence/") && (path.starts_with("evidence/subsets/") ||
+                                           path.ends_with("_error") || path.ends_with("_limit"));
+}
+
 void add_posterior(const Study& study, const Event& event, const FitResult& result, Json& cells) {
   for (size_t k = 0; k < result.posterior.size(); ++k) {
     const Column& column = result.posterior[k];
@@ -82,6 +88,7 @@ void add_posterior(const Study& study, const Event& event, const FitResult& resu
     add_comparison(column, prior_of(*event.analysis, k), event.truths.at(column.name), cells);
   }
   for (const auto& [path, value] : result.findings.entries) {
+    if (is_detail(path)) continue;
     const std::string name = "result." + absl::StrReplaceAll(path, {{"/", "."}});
     if (const auto* whole = std::get_if<std::int64_t>(&value)) cells[name] = *whole;
     if (const auto* number = std::get_if<double>(&value)) cells[name] = *number;
