@@ -48,7 +48,8 @@ void require_enough_rate(const StrainFile& file, double maximum_frequency_hz) {
           rate_hz, " Hz is too low: maximum_frequency is ", maximum_frequency_hz,
           " Hz, above the Nyquist frequency of ", rate_hz / 2,
           " Hz. A remnant rings at 2 to 4 kHz, so get strain sampled at 16384 Hz; GWOSC has these "
-          "16 kHz files beside its 4 kHz ones");
+          "16 kHz files beside its 4 kHz ones. Or, if the signal is below that, lower "
+          "maximum_frequency");
 }
 
 /// Adds the detectors one at a time, so that only one long strain file is in memory.

@@ -74,7 +74,7 @@ absl::Status read_text_catalogue(const std::string& path, UseBinaries use) {
       head = table->text_to_first_row();
       left_out.remove_prefix(head.size());
     }
-    lines_left_out += std::ranges::count(left_out, Lines(head).terminator());
+    lines_left_out += count_line_ends(left_out, Lines(head).terminator());
   } while (!parts.at_end());
   return absl::OkStatus();
 }

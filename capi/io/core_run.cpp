@@ -1,5 +1,6 @@
 #include "capi/io/core_run.hpp"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_format.h>
 
 #include <array>
@@ -93,15 +94,18 @@ std::optional<double> find_setting(Span<const std::string_view> lines, std::stri
 absl::StatusOr<WaveformMetadata> read_core_metadata(const std::string& waveform_path) {
   const auto path = std::filesystem::path(waveform_path).replace_filename("metadata.txt");
   if (std::error_code ignored; !std::filesystem::exists(path, ignored)) return WaveformMetadata{};
-  const absl::StatusOr<std::string> text = read_text(path, kMaxMetadataBytes);
+  absl::StatusOr<std::string> text = read_text(path, kMaxMetadataBytes);
   if (!text.ok()) return text.status();
+  absl::AsciiStrToLower(&*text);
   std::vector<std::string_view> settings;
   Lines lines(*text);
-  while (const auto line = lines.next_uncommented()) settings.push_back(*line);
+  while (const auto line = lines.next_uncommented()) {
+    settings.push_back(line->substr(0, line->find('#')));
+  }
   return WaveformMetadata{.total_mass_msun = find_setting(settings, "id_mass"),
-                          .mass_1_msun = find_setting(settings, "id_mass_starA"),
-                          .mass_2_msun = find_setting(settings, "id_mass_starB"),
-                          .lambda_tilde = find_setting(settings, "id_Lambda")};
+                          .mass_1_msun = find_setting(settings, "id_mass_stara"),
+                          .mass_2_msun = find_setting(settings, "id_mass_starb"),
+                          .lambda_tilde = find_setting(settings, "id_lambda")};
 }
 
 }  // namespace knell::io

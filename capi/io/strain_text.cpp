@@ -81,7 +81,7 @@ class KeptText {
       const std::optional<GpsTime> start =
           layout_.stated_grid ? layout_.stated_time(rows_before) : first_time(*part);
       if (start && *start - request.merger < -request.reach_s) {
-        lines_left_out_ += std::ranges::count(body_, Lines(head_).terminator());
+        lines_left_out_ += count_line_ends(body_, Lines(head_).terminator());
         rows_left_out_ = rows_before - 1;
         body_.clear();
       }

@@ -100,7 +100,8 @@ std::optional<std::string_view> Lines::next() {
     const std::string_view line = rest_.substr(0, rest_.find(terminator_));
     rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
     // A spreadsheet saves a blank row as its separators.
-    if (line.find_first_not_of(" \t\r,;\"") != kNowhere) return line;
+    const auto is_filler = [](char c) { return is_blank(c) || c == ',' || c == ';' || c == '"'; };
+    if (!std::ranges::all_of(line, is_filler)) return line;
   }
   return std::nullopt;
 }
@@ -111,8 +112,16 @@ std::optional<std::string_view> Lines::next_uncommented() {
   return line;
 }
 
+size_t count_line_ends(std::string_view text, char terminator) {
+  size_t count = 0;
+  for (size_t at = text.find(terminator); at != kNowhere; at = text.find(terminator, at + 1))
+    ++count;
+  return count;
+}
+
 bool is_comment(std::string_view line) {
   line = trimmed(line);
+  if (line.empty() || line[0] == '-' || absl::ascii_isdigit(line[0])) return false;
   // A spreadsheet's error values, such as #N/A and #DIV/0!, start a row that must not be lost.
   for (const std::string_view error : {"#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!", "#NAME?"}) {
     if (line.starts_with(error)) return false;

@@ -1,5 +1,6 @@
 #include "capi/io/text_table.hpp"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_format.h>
 
 #include <cmath>
@@ -54,12 +55,17 @@ Reading best_reading(std::string_view line, std::string_view above) {
   return best;
 }
 
-/// A title may hold a number too, but it is mostly words and is not shaped like the next line.
-bool is_row(const Reading& line, std::string_view next) {
+/// A title may hold a number too, but it is mostly words and is not shaped like the next line. One
+/// that opens the file may have the next line's width, as "Run 7" has, if it starts with a word.
+bool is_row(const Reading& line, std::string_view next, bool opens_file) {
   if (line.numbers == 0) return false;
   if (line.numbers > line.words || next.empty()) return true;
   const Reading below(next, line.separator);
-  return below.numbers > 0 && below.cells.size() == line.cells.size();
+  if (below.numbers == 0 || below.cells.size() != line.cells.size()) return false;
+  const std::string_view first = line.cells[0];
+  const bool starts_with_word = !first.empty() && std::ranges::all_of(first, absl::ascii_isalnum) &&
+                                absl::ascii_isalpha(first[0]) && !parse_number(first);
+  return !(opens_file && starts_with_word && parse_number(below.cells[0]));
 }
 
 /// Follows the marks in a table's numbers, because 1,500 and 1.500 may each be two different ones.
@@ -132,7 +138,7 @@ absl::Status TextTable::find_rows() {
       if (reading.cells.size() > kMaxColumns) {
         return error_in(*line, absl::StrFormat("over the limit of %d columns", kMaxColumns));
       }
-      if (is_row(reading, Lines(lines).next_uncommented().value_or(""))) {
+      if (is_row(reading, Lines(lines).next_uncommented().value_or(""), preamble_.empty())) {
         separator_ = reading.separator;
         filled_column_count_ = filled_count(reading.cells);
         padded_column_count_ = reading.cells.size();

@@ -54,6 +54,7 @@ TEST(StrainFile, FollowsAHeader) {
               HasSubstr("found 3 columns"));
   EXPECT_THAT(read(",Strain,GPS time (s)\n0,7,10\n1,8,10.5\n", both)->strain, ElementsAre(7, 8));
   EXPECT_THAT(read("H1 time\n7 10\n8 10.5\n", both)->strain, ElementsAre(7, 8));
+  EXPECT_THAT(read("Run 7\n10 7\n10.5 8\n", both)->strain, ElementsAre(7, 8));
 }
 
 TEST(StrainFile, NamesWhereTheSamplingBreaks) {

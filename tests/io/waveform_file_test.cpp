@@ -110,8 +110,8 @@ TEST_F(ReadWaveform, Hdf5TakesTheLargestFiniteRadiusAndTheRunsMetadata) {
       "Rh_l2_m2_r01000.txt");
   EXPECT_THAT(refusal(read_waveform_file(folder.path(), {})), HasSubstr("total mass"));
   folder.write("metadata.txt",
-               "# run\r\nid_mass_starA = 1.5\r\nid_mass_starB=1.2\r\nid_mass   = 2.7\r\nid_Lambda "
-               "= 390\r\n");
+               "# run\r\nid_mass_starA = 1.5\r\nid_mass_starB=1.2\r\nid_mass   = 2.7\r\nID_LAMBDA "
+               "= 390 # fitted\r\n");
   const absl::StatusOr<WaveformFile> file = read_waveform_file(folder.path(), {});
   expect_waveform(file, kCoreHdf5);
   EXPECT_EQ(file->metadata.mass_1_msun, 1.5);
