@@ -110,6 +110,7 @@ class NetworkReader {
     within(where, [&] {
       call(knell_network_set_strain, network_->handle.get(), count_++, file.start.epoch_s,
            file.start.offset_s, file.strain.data(), length_of(file.strain));
+      noise.check_curve(file, *network_);
     });
   }
 

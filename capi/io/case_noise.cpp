@@ -23,6 +23,11 @@ constexpr std::string_view kOtherNoise =
 constexpr double kQuietestPsdPerHz = 1e-54;
 constexpr double kLoudestPsdPerHz = 1e-30;
 
+/// A named curve is tried on the segments this far before and after the merger's, and is refused if
+/// both have this many times the power that it predicts.
+constexpr double kTrialGapS = 0.25;
+constexpr double kWrongPower = 2;
+
 /// Room for a reader's rounding at the ends of what it keeps.
 constexpr double kSpareS = 0.01;
 
@@ -55,6 +60,29 @@ void require_raw_strain(const NoiseFile& noise, const detector::Band& band) {
                           std::sqrt(quietest)));
 }
 
+/// (d|d) over its mean, for the segment `shift_s` after the merger's. 0 if the file lacks it.
+double relative_power(const StrainFile& file, const std::string& name, const NoiseFile& noise,
+                      const Network& network, double shift_s) {
+  knell_network_options options = network.options;
+  options.geocent_time_s += shift_s;
+  const auto centre = detector::GpsTime::from_seconds(options.geocent_time_s);
+  const detector::Band band = band_of(network);
+  const Result<size_t> first = detector::first_sample(file.series(), centre, band.sample_count);
+  if (detector::line_removal_margin(file.series(), centre, band) == 0) return 0;
+  const auto segment = file.series().strain.subspan(*first, band.sample_count);
+  if (!std::ranges::all_of(segment, [](double x) { return std::isfinite(x); })) return 0;
+
+  Network trial(options);
+  trial.add_detector(name, noise.table());
+  knell_network* handle = trial.handle.get();
+  call(knell_network_set_strain, handle, 0, file.start.epoch_s, file.start.offset_s,
+       file.strain.data(), length_of(file.strain));
+  std::vector<double> d(2 * band.bin_count());
+  call(knell_network_get_spectrum, handle, 0, d.data(), length_of(d));
+  return get<double>(knell_network_get_inner_product, handle, 0, d.data(), d.data(), length_of(d)) /
+         static_cast<double>(d.size());
+}
+
 }  // namespace
 
 CaseNoise::CaseNoise(CaseTable table, std::string default_curve)
@@ -75,13 +103,29 @@ CaseNoise::CaseNoise(CaseTable table, std::string default_curve)
 }
 
 double CaseNoise::reach_s(double duration_s) const {
-  const double conditioned_s = duration_s / 2 + detector::kMaxMarginS;
+  const double conditioned_s = 1.5 * duration_s + kTrialGapS + detector::kMaxMarginS;
   return std::max(conditioned_s, curve_ ? 0 : detector::kEstimateReachS) + kSpareS;
 }
 
 NoiseFile CaseNoise::noise_of(const StrainFile& file, Network& network) {
   if (!curve_ && !is_estimated_) choose(file, network);
   return curve_ ? *curve_ : estimate(file, network);
+}
+
+void CaseNoise::check_curve(const StrainFile& file, const Network& network) const {
+  if (!curve_ || network.options.window == KNELL_WINDOW_NONE) return;
+  const double shift_s = network.options.duration_s + kTrialGapS;
+  const auto power_at = [&](double shift) {
+    return relative_power(file, network.names.back(), *curve_, network, shift);
+  };
+  const double before = power_at(-shift_s);
+  if (before < kWrongPower) return;
+  const double power = std::min(before, power_at(shift_s));
+  require(power < kWrongPower,
+          absl::StrFormat("before and after the merger, the strain has %.3g times the power that "
+                          "its noise curve predicts, so noise or lines would pass for a signal; "
+                          "expected a curve measured from it, as noise = \"estimate\" gives",
+                          power));
 }
 
 void CaseNoise::choose(const StrainFile& file, Network& network) {

@@ -21,6 +21,9 @@ class CaseNoise {
   /// For each of the detector's interferometers in turn. It may add to the network's advisories.
   NoiseFile noise_of(const StrainFile& file, Network& network);
 
+  /// Refuses a named curve that the strain beside the segment belies, for the last detector added.
+  void check_curve(const StrainFile& file, const Network& network) const;
+
  private:
   void choose(const StrainFile& file, Network& network);
   NoiseFile estimate(const StrainFile& file, const Network& network);

@@ -28,6 +28,11 @@ constexpr size_t kCensoredOneIn = 10;
 constexpr double kExcessPower = 7;
 constexpr size_t kGlitchOneIn = 32;
 
+/// A line that wanders, or is brief, is too rare at any one frequency for the average. It is at the
+/// merger if the periodograms on both sides have this much of it, within so many bins.
+constexpr double kPassingPower = 10;
+constexpr size_t kPassingBins = 8;
+
 struct Scratch {
   Scratch(const WelchPlan& plan, Arena& arena)
       : window(arena.take<double>(plan.length)),
@@ -36,6 +41,7 @@ struct Scratch {
         bins(arena.take<Complex>(plan.length)),
         powers(arena.take_rows<double>(plan.frequency_count(), plan.average_count)),
         excesses(arena.take<size_t>(plan.average_count)),
+        passing(arena.take<double>(plan.frequency_count())),
         ranked(arena.take<double>(plan.average_count)) {}
 
   Span<double> window;
@@ -44,7 +50,12 @@ struct Scratch {
   Span<Complex> bins;
   Rows<double> powers;    ///< A row for each frequency, and a column for each periodogram.
   Span<size_t> excesses;  ///< Of each periodogram.
+  Span<double> passing;   ///< The PSD of lines that pass at the merger, or 0.
   Span<double> ranked;
+
+  [[nodiscard]] bool has_glitch(size_t periodogram) const {
+    return kGlitchOneIn * excesses[periodogram] > powers.count();
+  }
 };
 
 /// Calls `use` with the first sample of each stretch of `length` that has no gap and no signal.
@@ -117,18 +128,39 @@ void average(const Scratch& scratch, size_t count, Span<double> psd_per_hz) {
   }
 }
 
-/// Moves the periodograms with no glitch to the front, and counts them. Censored, the three that
-/// one glitch touches would still raise a minute's estimate by 5%.
-size_t drop_glitches(const Scratch& scratch, Span<const double> psd_per_hz) {
+void count_excesses(const Scratch& scratch, Span<const double> psd_per_hz) {
   for (size_t k = 0; k < psd_per_hz.size(); ++k) {
     for (size_t i = 0; i < scratch.excesses.size(); ++i) {
       if (scratch.powers[k][i] > kExcessPower * psd_per_hz[k]) ++scratch.excesses[i];
     }
   }
+}
+
+/// `after` is the first periodogram after the merger. A signal cannot be in the one before.
+void find_passing_lines(const Scratch& scratch, size_t after, Span<const double> psd_per_hz) {
+  if (after == 0 || after == scratch.starts.size()) return;
+  if (scratch.has_glitch(after - 1) || scratch.has_glitch(after)) return;
+  const auto excess_near = [&](size_t k, size_t periodogram) {
+    double largest = 0;
+    const size_t end = std::min(k + kPassingBins + 1, psd_per_hz.size());
+    for (size_t j = k - std::min(k, kPassingBins); j < end; ++j) {
+      const double power = scratch.powers[j][periodogram];
+      if (power > kPassingPower * psd_per_hz[j]) largest = std::max(largest, power);
+    }
+    return largest;
+  };
+  for (size_t k = 0; k < psd_per_hz.size(); ++k) {
+    scratch.passing[k] = std::min(excess_near(k, after - 1), excess_near(k, after));
+  }
+}
+
+/// Moves the periodograms with no glitch to the front, and counts them. Censored, the three that
+/// one glitch touches would still raise a minute's estimate by 5%.
+size_t drop_glitches(const Scratch& scratch) {
   size_t kept = 0;
   for (size_t i = 0; i < scratch.excesses.size(); ++i) {
-    if (kGlitchOneIn * scratch.excesses[i] > psd_per_hz.size()) continue;
-    for (size_t k = 0; kept < i && k < psd_per_hz.size(); ++k) {
+    if (scratch.has_glitch(i)) continue;
+    for (size_t k = 0; kept < i && k < scratch.powers.count(); ++k) {
       scratch.powers[k][kept] = scratch.powers[k][i];
     }
     ++kept;
@@ -173,9 +205,17 @@ Status estimate_noise(const Surroundings& data, const WelchPlan& plan, Fourier& 
     take_periodograms(data.strain, first, std::min(first + 1, count - 1), fourier, arrays);
   }
   average(arrays, count, psd_per_hz);
+  count_excesses(arrays, psd_per_hz);
+  const auto is_before = [&](size_t start) {
+    return static_cast<double>(start) < data.merger_s * data.sample_rate_hz;
+  };
+  find_passing_lines(arrays, std::ranges::count_if(arrays.starts, is_before), psd_per_hz);
   // If most have an excess, it is the noise's own.
-  const size_t kept = drop_glitches(arrays, psd_per_hz);
+  const size_t kept = drop_glitches(arrays);
   if (kept < count && 2 * kept > count) average(arrays, kept, psd_per_hz);
+  for (size_t k = 0; k < psd_per_hz.size(); ++k) {
+    psd_per_hz[k] = std::max(psd_per_hz[k], arrays.passing[k]);
+  }
   return Ok{};
 }
 

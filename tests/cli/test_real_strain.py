@@ -176,8 +176,18 @@ def test_a_line_does_not_pass_for_an_oscillator(noise, tmp_path, span_s):
     assert z.std() == pytest.approx(1, abs=0.3)
 
 
-def test_noise_alone_is_not_a_detection(noise, tmp_path):
+def test_a_curve_that_lacks_the_lines_is_refused(noise, tmp_path):
     write_gwosc(tmp_path / "H1.hdf5", noise)
+    real.write_psd(tmp_path / "psd.txt", real.shot_psd, 1)
+    message = fault(write_case(tmp_path, {"H1": HDF5["H1"] + '\npsd_file = "psd.txt"'}))
+    assert "lines would pass for a signal" in message
+
+
+@pytest.mark.parametrize("drift_hz_per_s", [0, 2])
+def test_noise_with_a_line_at_the_expected_peak_is_no_detection(noise, tmp_path, drift_hz_per_s):
+    t = np.arange(len(noise)) / RATE - MERGER_S
+    line = np.cos(2 * np.pi * t * (2780 + drift_hz_per_s * t / 2))
+    write_gwosc(tmp_path / "H1.hdf5", noise + 100 * np.sqrt(2 * real.shot_psd(2780)) * line)
     assert fit(write_case(tmp_path, HDF5, extra=QUICK), "--threads", 1)["log_bayes_factor"] < 2
 
 

@@ -171,7 +171,8 @@ TEST(WaveformFile, UndoesTheRoundingOfEvenTimesToAMicrosecond) {
   };
   const testing::ScratchFolder folder;
   const WaveformFile file = *read_waveform_file(folder.write("h.txt", table(rounded_row)), {});
-  for (int n = 0; n < kRowCount; ++n) EXPECT_NEAR(file.time_s[n], n / 16384.0, 5e-8);
+  for (int n = 0; n < kRowCount; ++n)
+    EXPECT_NEAR(file.time_s[n] - file.time_s[0], n / 16384.0, 1e-15);
 }
 
 }  // namespace
