@@ -95,6 +95,7 @@ def _draw_whole_sky(axes: Axes, sky: _Sky) -> None:
     axes.tick_params(labelsize=9, labelcolor="#555555")
     axes.grid(color="#DDDDDD", lw=0.6)
     axes.set_axisbelow(True)
+    axes.text(1, 0, "ecliptic", transform=axes.transAxes, ha="right", color="#555555", size=10)
 
 
 def _name_modes(axes: Axes, modes: list[_Mode]) -> None:
