@@ -21,6 +21,7 @@ from PIL import Image
 from knell.report.campaign import Campaign
 from knell.report.campaign_report import report_campaign
 from knell.report.command import main
+from knell.report.evidence import evidence_tables
 from knell.report.fit import Fit
 from knell.report.fit_report import report_fit
 from knell.report.style import to_bytes
@@ -252,6 +253,25 @@ def test_the_tables_and_headlines_are_the_results(remnant):
     assert headlines["ln Bayes factor"].startswith(f"{remnant.result['log_bayes_factor']:.2f} ±")
     assert headlines["Fitting factor"] == f"{remnant.ours['fitting_factor']:.4f}"
     assert remnant.report.alarms == []
+
+
+def test_the_evidence_is_the_results(remnant, tmp_path):
+    evidence = remnant.ours["evidence"]
+    kinds = evidence["counts"], evidence["oscillators"].values()
+    for axes, hypotheses in zip(remnant.figures["evidence"].axes, kinds, strict=True):
+        for key in "probability", "detectable_probability":
+            heights = [bar.get_height() for bar in artists(axes, key)]
+            assert heights == [hypothesis[key] for hypothesis in hypotheses]
+    shown = table(remnant.report, "Evidence against noise")
+    assert shown["2"][0].startswith(f"{remnant.result['log_bayes_factor']:.2f} ±")
+    assert (
+        0
+        <= float(shown["1"][0].removeprefix("<")) - evidence["counts"][1]["log_bayes_factor_limit"]
+        < 0.1
+    )
+
+    run(COMMAND, "fit", remnant.path.with_name("case.toml"), "--out", tmp_path / "r.h5")
+    assert list(evidence_tables(Fit(tmp_path / "r.h5"))) == remnant.report.tables[1:3]
 
 
 def test_the_page_stands_alone_and_keeps_text_as_text(remnant, tmp_path, capsys):

@@ -23,6 +23,7 @@ _MARGINAL_BINS, _JOINT_BINS, _SMOOTHING_BINS = 40, 120, 3
 _PANEL_IN, _MARGIN_IN, _TITLE_IN = 1.1, 0.85, 0.5
 
 _OSCILLATOR_FIELDS = ("f", "log10_amplitude", "log10_damping_time", "alpha", "phase")
+_INSPIRAL = ("chirp_mass_source", "lambda_tilde")
 _INTRINSIC = ("chirp_mass", "mass_ratio", "chi_1", "chi_2")
 _EXTRINSIC = ("luminosity_distance", "theta_jn", "detector_time", "detector_longitude")
 
@@ -144,7 +145,7 @@ def _default_groups(fit: Fit) -> dict[str, tuple[str, Sequence[str]]]:
         }
     present = [name for name in OSCILLATORS if f"f_{name}" in fit.draws]
     own = [f"{field}_{name}" for name in present for field in _OSCILLATOR_FIELDS]
-    others = [name for name in fit.free if name not in own]
+    others = [name for name in (*fit.free, *_INSPIRAL) if name not in own and fit.varies(name)]
     return {
         "corner": ("Frequencies", ["spectral_peak", *(f"f_{name}" for name in present)]),
         "corner-oscillator": ("The main oscillator", own[: len(_OSCILLATOR_FIELDS)]),

@@ -17,7 +17,8 @@ _BAR_WIDTH = 0.4
 
 
 def _counts(fit: Fit) -> dict[str, Tree]:
-    return {count: fit.ours["evidence/counts"][count] for count in fit.ours["evidence/counts"]}
+    found = fit.ours.trees("evidence/counts") if "evidence" in fit.ours else []
+    return {str(count): hypothesis for count, hypothesis in enumerate(found)}
 
 
 def _oscillators(fit: Fit) -> dict[str, Tree]:
@@ -43,7 +44,7 @@ def evidence_plates(fit: Fit) -> Iterator[Plate]:
         return
     figure = new_figure(2.9)
     by_count, by_name = figure.subplots(1, 2, sharey=True)
-    _draw_bars(by_count, list(counts.values()), [str(n) for n in range(len(counts))])
+    _draw_bars(by_count, list(counts.values()), list(counts))
     _draw_bars(
         by_name, list(oscillators.values()), [f"$f_{{{SUBSCRIPTS[n]}}}$" for n in oscillators]
     )
@@ -52,7 +53,8 @@ def evidence_plates(fit: Fit) -> Iterator[Plate]:
     figure.legend(*by_name.get_legend_handles_labels(), loc="outside lower center", ncols=2)
     caption = (
         "The prior lets an oscillator be too weak to see, so the data seldom rule one out. "
-        "“Detectable” counts only those with an SNR of 3 or more."
+        "“Detectable” counts only those with an SNR of 3 or more. "
+        "A “?” in the tables needs the further fits of --fit-subsets."
     )
     yield Plate("evidence", "Which oscillators are there", caption, figure)
 

@@ -51,6 +51,8 @@ class Tree:
 
     def trees(self, path: str) -> list["Tree"]:
         members = self._find(path)
+        if isinstance(members, dict):  # HDF5 names them 0, 1, ...
+            members = [members.get(str(index)) for index in range(len(members))]
         if not isinstance(members, list):
             raise self.fault(path, "a list of tables")
         place = f"{self._place}{path}"

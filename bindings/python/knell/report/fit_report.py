@@ -21,7 +21,7 @@ _ALARMS = {
     "evidence_disagrees": "Not converged: the two estimates of the evidence disagree, so a mode "
     f"may be missing. {_UNFIT}",
 }
-_NOT_IN_TABLE = ("log_prior", "sky_mode")
+_NOT_IN_TABLE = ("log_prior", "sky_mode", "spectral_type")
 _HEADLINES = {
     "fitting_factor": ("Fitting factor", "{:.4f}"),
     "signal/snr": ("Injected SNR", "{:.1f}"),
@@ -79,6 +79,15 @@ def _sky_table(fit: Fit) -> Table:
     return Table("Sky modes", ["mode", "share"], [[str(k), f"{w:.1%}"] for k, w in weights])
 
 
+def _spectral_type_table(fit: Fit) -> Table:
+    types = fit.ours["spectral_types"]
+    rows = [
+        [name, *(f"{types[name].number(key):.2f}" for key in ("prior", "probability"))]
+        for name in types
+    ]
+    return Table("Spectral types", ["type", "inspiral alone", "posterior"], rows)
+
+
 def _run_table(fit: Fit) -> Table:
     rows = [
         ["verdict", fit.verdict.replace("_", " ")],
@@ -90,7 +99,9 @@ def _run_table(fit: Fit) -> Table:
     ]
     for key, form in _DIAGNOSTICS.items():
         if math.isfinite(value := fit.ours.number(f"diagnostics/{key}")):
-            rows.append([key.replace("_", " "), form.format(value)])
+            rows.append(
+                [key.replace("_", " ").replace("log bayes factor", "ln B"), form.format(value)]
+            )
     return Table("The run", ["quantity", "value"], rows)
 
 
@@ -112,6 +123,8 @@ def report_fit(fit: Fit, parameters: Sequence[str] = ()) -> Report:
     )
     if "sky_mode_weights" in fit.ours:
         report.tables.append(_sky_table(fit))
+    if "spectral_types" in fit.ours:
+        report.tables.append(_spectral_type_table(fit))
     report.tables += [*evidence_tables(fit), _run_table(fit)]
     if fit.caveat:
         report.alarms.append(_ALARMS.get(fit.verdict, f"Not converged: {fit.verdict}. {_UNFIT}"))

@@ -38,6 +38,7 @@ _QUANTITIES = {
     "spectral_peak": Quantity("spectral peak", "Hz"),
     "chirp_mass": Quantity(r"$\mathcal{M}$", "M☉"),
     "merger_time": Quantity(r"$t_\mathrm{merger}$", "s", -6),
+    "chirp_mass_source": Quantity(r"$\mathcal{M}_\mathrm{source}$", "M☉"),
     "lambda_tilde": Quantity(r"$\tilde\Lambda$"),
     "mass_ratio": Quantity("$q$"),
     "chi_1": Quantity(r"$\chi_1$"),

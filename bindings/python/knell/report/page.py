@@ -27,12 +27,12 @@ main { display: grid; gap: 2.2rem 3rem;
 figure { margin: 0; max-width: 40rem }
 figcaption { margin-top: .4rem }
 img { display: block; width: 100%; height: auto }
-aside { display: flex; flex-wrap: wrap; gap: 2.2rem 4rem; margin-top: 2.2rem }
-section { max-width: 100%; overflow-x: auto }
+aside { columns: 30rem; column-gap: 3rem; margin-top: 2.2rem }
+section { padding-bottom: 2.2rem; overflow-x: auto; break-inside: avoid }
 table { border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums }
 th, td { padding: .25rem .6rem; text-align: right; white-space: nowrap }
-th { border-bottom: 1px solid #888 }
-tr > :first-child { text-align: left }
+th { border-bottom: 1px solid #888; white-space: normal }
+tr > :first-child { text-align: left; white-space: normal }
 tbody tr:nth-child(even) { background: #f4f6f8 }
 @media (max-width: 34rem) {
   table { font-size: .72rem }

@@ -189,7 +189,8 @@ def _waveform(fit: Fit) -> Figure:
         _draw_strain(axes, 1000 * time_s[:count], curves[:, :count] / 10.0**exponent)
         axes.set_ylabel(f"${symbol}$  [$10^{{{exponent}}}$]")
     legend_above(column[0], 2)
-    column[-1].set_xlabel("time after the merger [ms]")
+    origin = "the merger's stated time" if "merger_time" in fit.draws else "the merger"
+    column[-1].set_xlabel(f"time after {origin} [ms]")
     figure.align_ylabels()
     return figure
 
@@ -202,7 +203,8 @@ def postmerger_plates(fit: Fit) -> Iterator[Plate]:
         "Spectrum",
         "Above: the whole signal, against the network's noise for this position in the sky. Below: "
         "each oscillator with its 90% band. Dotted lines are the frequencies that the inspiral "
-        "predicts, and bars the relations' largest residuals.",
+        "predicts, and bars the relations' largest residuals."
+        + (" They leave out the inspiral's own spread." if "spectral_types" in fit.ours else ""),
         _spectrum(fit),
     )
     yield Plate(
