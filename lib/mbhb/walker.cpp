@@ -5,6 +5,7 @@
 #include "lib/math/statistics.hpp"
 #include "lib/mbhb/amplitude_conditional.hpp"
 #include "lib/mbhb/frames.hpp"
+#include "lib/mbhb/isotropic_factor.hpp"
 #include "lib/sampler/resampling.hpp"
 
 namespace knell::mbhb {
@@ -13,19 +14,72 @@ namespace {
 constexpr size_t kMaxTries = 6;
 constexpr double kZoomShare = 0.7;
 
-/// One choice of the linear parameters.
-struct Try {
-  Point point;
+/// The linear parameters that an update has chosen, which it writes to its point.
+struct Choice {
   double log_likelihood;
+  double log_factor_sum;  ///< Over all its tries.
 };
 
-Amplitudes draw_amplitudes(const AmplitudeConditional& conditional, const AmplitudePrior& prior,
-                           Random& random, Span<double> point) {
-  std::array<double, 4> noise{};
-  random.fill_normal(absl::MakeSpan(noise));
-  const Amplitudes z = conditional.draw({Complex(noise[0], noise[1]), Complex(noise[2], noise[3])});
-  prior.write_parameters(z, random.uniform(), point);
-  return z;
+/// What the tries of one particle are drawn from and weighed by.
+struct Tries {
+  const AmplitudePrior& prior;
+  const Overlaps& overlaps;
+  const AmplitudeConditional& conditional;
+  double inverse_temperature;
+  size_t count;
+  bool keeps_first;  ///< The first is the point's own amplitudes, and is the one chosen.
+
+  [[nodiscard]] Amplitudes draw(Random& random) const {
+    std::array<double, 4> noise{};
+    random.fill_normal(absl::MakeSpan(noise));
+    return conditional.draw({Complex(noise[0], noise[1]), Complex(noise[2], noise[3])});
+  }
+
+  [[nodiscard]] size_t pick(Span<const double> shares, Random& random) const {
+    std::uint32_t chosen = 0;
+    if (!keeps_first) sampler::resample(shares, random.uniform(), {&chosen, 1});
+    return chosen;
+  }
+};
+
+Choice choose_for_any_prior(const Tries& tries, Random& random, Span<double> point) {
+  const AmplitudePrior& prior = tries.prior;
+  std::array<Point, kMaxTries> points;
+  std::array<double, kMaxTries> log_likelihoods{};
+  std::array<double, kMaxTries> weights{};
+  for (size_t k = 0; k < tries.count; ++k) {
+    const Span<double> tried = absl::MakeSpan(points[k]);
+    copy(point, tried);
+    const bool is_kept = k == 0 && tries.keeps_first;
+    const Amplitudes z = is_kept ? amplitudes_of(tried) : tries.draw(random);
+    if (!is_kept) prior.write_parameters(z, random.uniform(), tried);
+    log_likelihoods[k] = tries.overlaps.log_likelihood(prior.true_amplitudes(z, tried));
+    const double stand_ins_error = log_likelihoods[k] - tries.overlaps.log_likelihood(z);
+    weights[k] = prior.log_factor(tried) + tries.inverse_temperature * stand_ins_error;
+  }
+  const double log_sum = math::normalise_log_weights({weights.data(), tries.count});
+  const size_t chosen = tries.pick({weights.data(), tries.count}, random);
+  copy(points[chosen], point);
+  return {log_likelihoods[chosen], log_sum};
+}
+
+/// The same choice from the same random numbers, but only the chosen try needs its angles.
+Choice choose_for_isotropic_prior(const Tries& tries, Random& random, Span<double> point) {
+  std::array<Amplitudes, kMaxTries> amplitudes;
+  std::array<double, kMaxTries> uniforms{};
+  std::array<double, kMaxTries> weights{};
+  for (size_t k = 0; k < tries.count; ++k) {
+    const bool is_kept = k == 0 && tries.keeps_first;
+    amplitudes[k] = is_kept ? amplitudes_of(point) : tries.draw(random);
+    if (!is_kept) uniforms[k] = random.uniform();
+    weights[k] = isotropic_factor(amplitudes[k], tries.prior.prior(kDistance));
+  }
+  const double sum = math::sum(weights);
+  for (double& weight : weights) weight = sum > 0 ? weight / sum : 0;
+  const size_t chosen = tries.pick({weights.data(), tries.count}, random);
+  if (!(sum > 0)) return {0, -math::kInfinity};
+  if (!tries.keeps_first) tries.prior.write_parameters(amplitudes[chosen], uniforms[chosen], point);
+  return {tries.overlaps.log_likelihood(amplitudes[chosen]), math::log(sum)};
 }
 
 /// Each parameter's prior, or its stand-in.
@@ -64,9 +118,10 @@ void Walker::evaluate(State& state, bool keeps_amplitudes) {
   integrate(model_.view, model_.nodes, points(state), absl::MakeSpan(overlaps));
   const AmplitudePrior& prior = model_.amplitude_prior;
   const double beta = inverse_temperature_;
-  std::array<Try, kMaxTries> storage;
-  const Span<Try> tries(storage.data(), model_.tries_many_amplitudes ? kMaxTries : 1);
-  const double log_tries = math::log(static_cast<double>(tries.size()));
+  const size_t try_count = model_.tries_many_amplitudes ? kMaxTries : 1;
+  const double log_tries = math::log(static_cast<double>(try_count));
+  const auto choose =
+      try_count > 1 && is_isotropic(prior) ? choose_for_isotropic_prior : choose_for_any_prior;
   for (size_t i = 0; i < count(); ++i) {
     const Span<double> point = points(state)[i];
     state.log_target[i] = model_.chart.log_prior(coordinates(state)[i], point);
@@ -74,25 +129,10 @@ void Walker::evaluate(State& state, bool keeps_amplitudes) {
 
     const AmplitudeConditional conditional(
         overlaps[i], prior.scales(coordinates(state)[i].subspan(kShapeCount)), beta);
-    std::array<double, kMaxTries> weights{};
-    for (size_t k = 0; k < tries.size(); ++k) {
-      const Span<double> tried = absl::MakeSpan(tries[k].point);
-      copy(point, tried);
-      const Amplitudes z = k == 0 && keeps_amplitudes
-                               ? amplitudes_of(tried)
-                               : draw_amplitudes(conditional, prior, streams_[i], tried);
-      tries[k].log_likelihood = overlaps[i].log_likelihood(prior.true_amplitudes(z, tried));
-      const double stand_ins_error = tries[k].log_likelihood - overlaps[i].log_likelihood(z);
-      weights[k] = prior.log_factor(tried) + beta * stand_ins_error;
-    }
-    const double log_sum = math::normalise_log_weights({weights.data(), tries.size()});
-    state.log_target[i] += conditional.log_marginal() + log_sum - log_tries;
-
-    std::uint32_t chosen = 0;
-    if (!keeps_amplitudes)
-      sampler::resample({weights.data(), tries.size()}, streams_[i].uniform(), {&chosen, 1});
-    copy(tries[chosen].point, point);
-    state.log_likelihood[i] = tries[chosen].log_likelihood;
+    const Choice choice = choose(
+        {prior, overlaps[i], conditional, beta, try_count, keeps_amplitudes}, streams_[i], point);
+    state.log_target[i] += conditional.log_marginal() + choice.log_factor_sum - log_tries;
+    state.log_likelihood[i] = choice.log_likelihood;
   }
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "lib/mbhb/amplitude_prior.hpp"
+#include "lib/mbhb/isotropic_factor.hpp"
 #include "tests/support/mbhb_event.hpp"
 
 namespace knell::mbhb {
@@ -64,6 +65,22 @@ TEST(Chart, InvertsAndCarriesThePriorsDensity) {
                   log_density + std::log(std::abs(jacobian.determinant())), 1e-6);
     }
   }
+}
+
+TEST(AmplitudePrior, HasAFactorWithoutAnglesIfItIsIsotropic) {
+  std::vector<Prior> priors = testing::paper_priors();
+  for (const Prior& distance : {Prior::uniform(10, 1e6), Prior::log_uniform(10, 1e6)}) {
+    priors[kDistance] = distance;
+    const AmplitudePrior prior(priors, 100);
+    ASSERT_TRUE(is_isotropic(prior));
+    const Amplitudes z = amplitudes_of(kOtherSource);
+    Point point = {};
+    prior.write_parameters(z, 0.5, absl::MakeSpan(point));
+    EXPECT_NEAR(std::log(isotropic_factor(z, distance)), prior.log_factor(point), 1e-12);
+    EXPECT_EQ(isotropic_factor(z, Prior::uniform(1, 10)), 0);
+  }
+  priors[kPolarisation] = Prior::uniform(0, 2);
+  EXPECT_FALSE(is_isotropic(AmplitudePrior(priors, 100)));
 }
 
 TEST(AmplitudePrior, FindsEachSymmetricCopyOfTheLinearParameters) {
