@@ -799,6 +799,15 @@ module knell_c
       integer(c_int32_t) :: knell_postmerger_get_noise_evidence
     end function
 
+    function knell_postmerger_get_time_range(likelihood, earliest_s, latest_s, error) bind(c)
+      import
+      type(c_ptr), value :: likelihood
+      real(c_double), intent(inout), optional :: earliest_s
+      real(c_double), intent(inout), optional :: latest_s
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_postmerger_get_time_range
+    end function
+
     function knell_postmerger_evaluate(likelihood, points, points_length, log_likelihood_ratio, &
         count, pool, error) bind(c)
       import

@@ -6,6 +6,7 @@
 #include "capi/api/prior.hpp"
 #include "capi/api/subset_fits.hpp"
 #include "capi/kiss_fourier.hpp"
+#include "capi/merger_time.hpp"
 #include "lib/inference/postmerger_fit.hpp"
 #include "lib/postmerger/likelihood.hpp"
 #include "lib/postmerger/reconstruction.hpp"
@@ -52,11 +53,13 @@ struct Model {
   explicit Model(const knell_network& network)
       : band(usable_band(network)),
         data_hash(hash_of_data(network)),
+        times(postmerger::usable_times(band, network.observations(), network.conditioning)),
         block(Likelihood::workspace_size(band)),
         likelihood(make_likelihood(network, block.arena())) {}
 
   detector::Band band;
   std::uint64_t data_hash;
+  postmerger::TimeRange times;
   Block block;
   Likelihood likelihood;
   mutable ScratchStore scratch;
@@ -99,7 +102,7 @@ SubsetFits& subsets_of(const knell_sampler* sampler) {
 
 void require_point_size(int64_t dimension) {
   require(postmerger::is_point_size(dimension), "a point has ", dimension,
-          " parameters; expected 5, 10, 15 or 20");
+          " parameters; expected 5, 10, 15 or 20, or one more for a merger time");
 }
 
 Rows<const double> points_of(const double* points, int64_t length, int64_t count,
@@ -108,6 +111,16 @@ Rows<const double> points_of(const double* points, int64_t length, int64_t count
   const Rows<const double> table = rows(points, length, count, dimension, "points");
   require_finite(table.flat(), "points");
   return table;
+}
+
+/// The points on a clock at whose zero no waveform has begun.
+Vector<double> without_negative_times(Rows<const double> points, double sample_rate_hz) {
+  Vector<double> moved(points.flat().begin(), points.flat().end());
+  const auto lead = static_cast<double>(postmerger::lead_samples(points, sample_rate_hz));
+  for (size_t i = 1; lead > 0 && i <= points.count(); ++i) {
+    moved[i * points.width() - 1] += lead / sample_rate_hz;
+  }
+  return moved;
 }
 
 /// Calls one of the likelihood's functions that give a value for each point.
@@ -148,6 +161,15 @@ knell_status knell_postmerger_get_noise_evidence(const knell_postmerger* likelih
   });
 }
 
+knell_status knell_postmerger_get_time_range(const knell_postmerger* likelihood, double* earliest_s,
+                                             double* latest_s, knell_error* error) {
+  return guard(error, [&] {
+    const postmerger::TimeRange& times = deref(likelihood, "likelihood").model->times;
+    deref(earliest_s, "earliest_s") = times.earliest_s;
+    deref(latest_s, "latest_s") = times.latest_s;
+  });
+}
+
 knell_status knell_postmerger_evaluate(const knell_postmerger* likelihood, const double* points,
                                        int64_t points_length, double* log_likelihood_ratio,
                                        int64_t count, const knell_pool* pool, knell_error* error) {
@@ -176,6 +198,8 @@ knell_status knell_postmerger_create_sampler(const knell_postmerger* likelihood,
     const auto& model = deref(likelihood, "likelihood").model;
     require_point_size(dimension);
     const Vector<Prior> converted = priors_from_c(priors, dimension);
+    if (postmerger::has_merger_time(dimension))
+      require_usable_times(priors[dimension - 1], model->times);
     const auto settings = settings_from_c(options, PostmergerFit::default_settings(converted));
     return std::make_unique<PostmergerSampler>(
         SamplerSetup{converted, settings, model->data_hash, executor_of(pool)}, model,
@@ -203,8 +227,13 @@ knell_status knell_postmerger_reconstruct(const knell_postmerger* likelihood, co
   return guard(error, [&] {
     const detector::Band& band = deref(likelihood, "likelihood").model->band;
     require_point_size(dimension);
-    const auto draws = points_of(points, points_length, points_length / dimension, dimension);
+    auto draws = points_of(points, points_length, points_length / dimension, dimension);
     require(draws.count() > 0, "points is empty");
+    Vector<double> moved;
+    if (postmerger::has_merger_time(dimension)) {
+      moved = without_negative_times(draws, band.sample_rate_hz);
+      draws = {moved.data(), draws.count(), draws.width()};
+    }
     const size_t levels = postmerger::kReconstructionLevels.size();
     rows(waveforms, waveforms_length, levels, band.sample_count, "waveforms");
     const postmerger::Reconstruction result = {

@@ -142,7 +142,8 @@ knell_status knell_postmerger_get_waveform(const double* point, int64_t dimensio
                                            knell_error* error) {
   return guard(error, [&] {
     const Span<const double> parameters = array(point, dimension, "point");
-    require(is_point_size(dimension), "dimension is ", dimension, "; expected 5, 10, 15 or 20");
+    require(is_point_size(dimension), "dimension is ", dimension,
+            "; expected 5, 10, 15 or 20, or one more for a merger time");
     require_finite(parameters, "point");
     require_positive(sample_rate_hz, "sample_rate_hz");
     value_of(postmerger::waveform(parameters, sample_rate_hz,

@@ -397,7 +397,9 @@ enum {
 enum { KNELL_PRESET_DEFAULT = 0, KNELL_PRESET_PAPER = 1 };
 
 /* A point has, for each of 1 to 4 oscillators: log10 A, log10 (T / s), f in Hz, alpha in 1/s and
- * psi in radians, in h+ + i hx = sum A exp(-t / T) exp(i [2 pi f t (1 + alpha t) + psi]). */
+ * psi in radians, in h+ + i hx = sum A exp(-t / T) exp(i [2 pi f t (1 + alpha t) + psi]).
+ * One more value may end a point, or a fit's priors: the merger time, which t counts from, in
+ * seconds after geocent_time_s. Without it that is 0. Waveforms are sampled from geocent_time_s. */
 #define KNELL_PARAMETERS_PER_OSCILLATOR 5
 
 /* Writes a prior for each parameter. `truncate_sigma` is where the Gaussians are cut: infinity for
@@ -426,6 +428,11 @@ void knell_postmerger_free(knell_postmerger* likelihood);
 /* ln L of noise alone, -(d|d)/2. */
 knell_status knell_postmerger_get_noise_evidence(const knell_postmerger* likelihood,
                                                  double* log_evidence, knell_error* error);
+
+/* The merger times that a fit's prior may cover: within a quarter of the segment, and clear of each
+ * detector's tapers. A normal prior with no bounds covers 5 sigma. */
+knell_status knell_postmerger_get_time_range(const knell_postmerger* likelihood, double* earliest_s,
+                                             double* latest_s, knell_error* error);
 
 /* Writes (d|h) - (h|h)/2 for each of `count` points. */
 knell_status knell_postmerger_evaluate(const knell_postmerger* likelihood, const double* points,
@@ -482,7 +489,8 @@ knell_status knell_postmerger_get_hypothesis(const knell_sampler* sampler, int64
                                              knell_error* error);
 
 /* From equally weighted points, writes three rows (the 5%, 50% and 95% quantiles) to each output:
- * waveforms of half a segment, and sqrt((|h+(f)|^2 + |hx(f)|^2) / 2) over the band. */
+ * waveforms of half a segment, and sqrt((|h+(f)|^2 + |hx(f)|^2) / 2) over the band. If a merger
+ * time is negative, the waveforms start early, at the last sample that none precedes. */
 knell_status knell_postmerger_reconstruct(const knell_postmerger* likelihood, const double* points,
                                           int64_t points_length, int64_t dimension,
                                           double* waveforms, int64_t waveforms_length,

@@ -6,6 +6,7 @@
 
 #include "capi/io/postmerger_checks.hpp"
 #include "capi/io/postmerger_model.hpp"
+#include "capi/io/postmerger_time.hpp"
 #include "lib/postmerger/oscillator.hpp"
 #include "lib/postmerger/relations.hpp"
 
@@ -77,19 +78,20 @@ std::vector<Parameter> read_parameters(const CaseTable& top, const CaseTable& pr
     return postmerger_parameters(binary, preset, truncate_sigma, oscillators);
   });
   refuse_priors_of_absent_oscillators(prior, oscillators);
+  if (const auto time = merger_time_parameter(source, prior)) parameters.push_back(*time);
   override_priors(prior, {"preset", "truncate_sigma"}, absl::MakeSpan(parameters));
   check_units(prior, parameters);
   return parameters;
 }
 
-/// Of a case whose network has been read.
 }  // namespace
 
 Case read_postmerger_case(const CaseTable& top) {
   top.allow({"model", "label", "source", "prior", "data", "detector", "sampler"});
   const CaseTable source = top.table("source");
   source.allow({"chirp_mass", "lambda_tilde", "mass_1", "mass_2", "lambda_1", "lambda_2", "radius",
-                "spectral_type", "oscillators", "geocent_time", "ra", "dec", "psi"});
+                "spectral_type", "oscillators", "geocent_time", "geocent_time_error", "ra", "dec",
+                "psi"});
   const knell_binary binary = read_binary(source);
   const auto prediction =
       within(source.where(), [&] { return get<knell_prediction>(knell_binary_predict, &binary); });
@@ -109,7 +111,13 @@ Case read_postmerger_case(const CaseTable& top) {
         network.options.minimum_frequency_hz, network.options.maximum_frequency_hz));
   }
   const double sample_rate_hz = network.options.sample_rate_hz;
-  analysis.model = within(top.where(), [&] { return make_postmerger_model(std::move(network)); });
+  Owned<knell_postmerger> owned(within(top.where(), [&] {
+    return get<knell_postmerger*>(knell_postmerger_create, network.handle.get());
+  }));
+  const knell_postmerger* likelihood = owned.get();
+  analysis.model = within(
+      top.where(), [&] { return make_postmerger_model(std::move(network), std::move(owned)); });
+  check_merger_times(top, analysis.parameters, likelihood);
   limit_frequencies(prior, sample_rate_hz, absl::MakeSpan(analysis.parameters));
   return analysis;
 }

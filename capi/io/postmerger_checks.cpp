@@ -5,16 +5,15 @@
 #include <cmath>
 
 #include "lib/detector/conditioning.hpp"
+#include "lib/postmerger/merger_time.hpp"
 #include "lib/postmerger/oscillator.hpp"
 
 namespace knell::io {
 
 using capi::require;
+using postmerger::kMinUntaperedS;
 
 namespace {
-
-/// A remnant's main oscillation takes at least about this long to fade.
-constexpr double kMinUntaperedS = 0.005;
 
 /// A Gaussian with no upper bound is taken to end this many standard deviations out.
 constexpr double kGaussianReach = 5;
@@ -116,7 +115,8 @@ void limit_frequencies(const CaseTable& prior, double sample_rate_hz, Span<Param
 }
 
 void check_units(const CaseTable& prior, Span<const Parameter> parameters) {
-  for (size_t first = 0; first < parameters.size(); first += postmerger::kFieldCount) {
+  for (size_t first = 0; first < postmerger::oscillator_part(parameters).size();
+       first += postmerger::kFieldCount) {
     const Parameter& frequency = parameters[first + postmerger::kFrequency];
     require(top_of(frequency.prior) >= kLowestFrequencyHz, prior.where(frequency.name),
             " reaches only ", top_of(frequency.prior), "; expected Hz");
@@ -130,7 +130,8 @@ void check_units(const CaseTable& prior, Span<const Parameter> parameters) {
 std::vector<std::string> check_fit(const Coverage& coverage, const BestFit& fit) {
   std::vector<std::string> advisories;
   check_residual(coverage.degrees_of_freedom, fit, advisories);
-  const double late_power = 2 * fit.log_likelihood_ratio * share_after(coverage.untapered_s, fit);
+  const double late_power =
+      2 * fit.log_likelihood_ratio * share_after(coverage.untapered_s + fit.lead_s, fit);
   if (late_power > kNoticeablePower) {
     advisories.push_back(absl::StrFormat(
         "the signal still has an SNR of about %.1f where the segment ends, %.0f ms after the "
@@ -148,7 +149,7 @@ void check_peak(const Posterior& posterior, std::vector<std::string>& advisories
   if (range.maximum - range.minimum < kWidePriorHz) return;
   double outside = 0;
   for (size_t i = 0; i < posterior.table.count(); ++i) {
-    const double spectral_peak_hz = posterior.table[i].back();
+    const double spectral_peak_hz = posterior.table[i][posterior.parameters.size() + 2];
     if (spectral_peak_hz < range.minimum || spectral_peak_hz > range.maximum) ++outside;
   }
   if (outside < kOutsideShare * static_cast<double>(posterior.table.count())) return;

@@ -36,6 +36,7 @@ struct BestFit {
   double log_likelihood_ratio;  ///< Which is about half the squared SNR.
   Span<const double> waveform;  ///< The median h+ and hx at each sample from the merger on.
   double sample_rate_hz;
+  double lead_s;  ///< By which the waveform starts early, if the merger time is uncertain.
 };
 
 /// Warns of what the model left unexplained. Refuses data that are far above their noise curves,

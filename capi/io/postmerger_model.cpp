@@ -3,7 +3,9 @@
 #include "capi/io/postmerger_checks.hpp"
 #include "capi/io/postmerger_curves.hpp"
 #include "capi/io/postmerger_evidence.hpp"
+#include "capi/io/postmerger_time.hpp"
 #include "capi/io/text_table.hpp"
+#include "lib/postmerger/merger_time.hpp"
 #include "lib/postmerger/reconstruction.hpp"
 
 namespace knell::io {
@@ -35,10 +37,8 @@ double highest_log_likelihood(const Posterior& posterior) {
 
 class PostmergerModel final : public Model {
  public:
-  explicit PostmergerModel(Network network)
-      : network_(std::move(network)),
-        likelihood_(get<knell_postmerger*>(knell_postmerger_create, network_.handle.get())),
-        coverage_(network_) {}
+  PostmergerModel(Network network, Owned<knell_postmerger> likelihood)
+      : network_(std::move(network)), likelihood_(std::move(likelihood)), coverage_(network_) {}
 
   [[nodiscard]] double log_noise_evidence() const override {
     return get<double>(knell_postmerger_get_noise_evidence, likelihood_.get());
@@ -68,12 +68,15 @@ class PostmergerModel final : public Model {
          static_cast<int64_t>(draws.width()), waveforms.data(), length_of(waveforms),
          amplitudes.data(), length_of(amplitudes), pool);
 
+    const double rate_hz = network_.options.sample_rate_hz;
+    const size_t lead = postmerger::lead_samples(draws, rate_hz);
+
     Findings result;
     const auto add = [&](const std::string& path, std::vector<double> curve) {
       result.entries.push_back({"reconstruction/" + path, std::move(curve)});
     };
     add("levels", {kReconstructionLevels.begin(), kReconstructionLevels.end()});
-    add("time", grid(0, band.sample_count / 2, network_.options.sample_rate_hz));
+    add("time", grid(-static_cast<int64_t>(lead), band.sample_count / 2, rate_hz));
     add("frequency", grid(band.first_bin, band.bin_count, network_.options.duration_s));
     for (size_t level = 0; level < kLevelNames.size(); ++level) {
       const auto waveform = Rows(waveforms.data(), kLevelNames.size(), band.sample_count)[level];
@@ -81,18 +84,19 @@ class PostmergerModel final : public Model {
       add(concat("h_plus/", kLevelNames[level]), part_of(waveform, 0));
       add(concat("h_cross/", kLevelNames[level]), part_of(waveform, 1));
       add(concat("amplitude/", kLevelNames[level]), {amplitude.begin(), amplitude.end()});
-      if (level == postmerger::kMedianRow) {
-        result.median_signal.assign(waveform.begin(), waveform.end());
-      }
     }
+    const auto median =
+        Rows(waveforms.data(), kLevelNames.size(), band.sample_count)[postmerger::kMedianRow];
+    result.median_signal = from_geocent_time(median, lead);
     add_fit_curves(network_, likelihood_.get(), posterior, pool, result);
     if (get<knell_summary>(knell_sampler_get_summary, posterior.sampler).verdict ==
         KNELL_VERDICT_CONVERGED) {
       result.advisories =
           check_fit(coverage_, {-2 * log_noise_evidence(), highest_log_likelihood(posterior),
-                                result.median_signal, network_.options.sample_rate_hz});
+                                median, rate_hz, static_cast<double>(lead) / rate_hz});
       check_peak(posterior, result.advisories);
       report_oscillator_evidence(posterior, result);
+      check_merger_time(posterior, result.advisories);
     }
     return result;
   }
@@ -119,9 +123,13 @@ class PostmergerModel final : public Model {
   }
 
   [[nodiscard]] double fitting_factor(Span<const double> a, Span<const double> b) const override {
-    capi::require(a.size() == b.size(), "the signal was read for another case");
-    return get<double>(knell_network_get_fitting_factor, network_.handle.get(), a.data(), b.data(),
-                       length_of(a));
+    capi::require(length_of(b) == network_.band.sample_count,
+                  "the signal was read for another case");
+    // A median that starts early is a whole segment long.
+    std::vector<double> padded(b.begin(), b.end());
+    padded.resize(a.size());
+    return get<double>(knell_network_get_fitting_factor, network_.handle.get(), a.data(),
+                       padded.data(), length_of(a));
   }
 
   [[nodiscard]] std::vector<Findings::Entry> examine_signal(
@@ -137,8 +145,9 @@ class PostmergerModel final : public Model {
 
 }  // namespace
 
-std::unique_ptr<const Model> make_postmerger_model(Network network) {
-  return std::make_unique<PostmergerModel>(std::move(network));
+std::unique_ptr<const Model> make_postmerger_model(Network network,
+                                                   Owned<knell_postmerger> likelihood) {
+  return std::make_unique<PostmergerModel>(std::move(network), std::move(likelihood));
 }
 
 }  // namespace knell::io

@@ -6,6 +6,7 @@
 namespace knell::io {
 
 /// From a network whose detectors all have their data.
-std::unique_ptr<const Model> make_postmerger_model(Network network);
+std::unique_ptr<const Model> make_postmerger_model(Network network,
+                                                   Owned<knell_postmerger> likelihood);
 
 }  // namespace knell::io

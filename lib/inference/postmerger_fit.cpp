@@ -22,8 +22,7 @@ struct PostmergerFit::Parts {
         likelihood_scratch(
             arena.take_uninitialised<std::byte>(likelihood.scratch_size(worker_count))) {
     moves = arena.take_each(postmerger::Moves::applies_to(source_priors) ? 1 : 0, [&] {
-      return postmerger::Moves(arena, likelihood.weights(),
-                               source_priors.size() / postmerger::kFieldCount, settings,
+      return postmerger::Moves(arena, likelihood.weights(), source_priors.size(), settings,
                                worker_count);
     });
   }

@@ -6,7 +6,8 @@
 namespace knell::inference {
 
 /// A whole post-merger analysis: the likelihood and the model's moves, joined to the sampler.
-/// There are five priors for each oscillator, in the order of postmerger::Field.
+/// There are five priors for each oscillator, in the order of postmerger::Field, and perhaps
+/// one more for the merger time.
 class PostmergerFit {
  public:
   static sampler::Settings default_settings(Span<const Prior> priors);

@@ -20,6 +20,8 @@ void CollapsedModel::collapse(Rows<const double> points, Span<Random> streams,
       own[kScaleCoordinate] = scales[i];
     }
   }
+  if (!has_time()) return;
+  for (size_t i = 0; i < points.count(); ++i) collapsed[i].back() = points[i].back();
 }
 
 OscillatorLanes CollapsedModel::unit_oscillator(Rows<const double> collapsed,
@@ -32,6 +34,12 @@ OscillatorLanes CollapsedModel::unit_oscillator(Rows<const double> collapsed,
         .from_normal(gather(collapsed, oscillator * kCollapsedCount + k, unit[field]));
   }
   return unit;
+}
+
+PerLane<double> CollapsedModel::merger_times_s(Rows<const double> collapsed) const {
+  PerLane<double> times_s{};
+  time_prior().from_normal(gather(collapsed, time_coordinate(), times_s));
+  return times_s;
 }
 
 }  // namespace knell::postmerger

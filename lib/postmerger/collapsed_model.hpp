@@ -7,7 +7,8 @@
 namespace knell::postmerger {
 
 /// With its amplitude integrated out, an oscillator has four *collapsed coordinates*: the normal
-/// coordinates of its shape, and its scale coordinate (see AmplitudePrior).
+/// coordinates of its shape, and its scale coordinate (see AmplitudePrior). The normal
+/// coordinate of a merger time follows those of the oscillators.
 enum Coordinate : size_t {
   kDampingCoordinate,
   kFrequencyCoordinate,
@@ -16,12 +17,10 @@ enum Coordinate : size_t {
   kCollapsedCount,
 };
 inline constexpr std::array kShapeFields = {kLog10DampingTime, kFrequency, kDrift};
-inline constexpr size_t kMaxCollapsedCount = kMaxOscillators * kCollapsedCount;
+inline constexpr size_t kMaxCollapsedCount = kMaxOscillators * kCollapsedCount + 1;
 
-/// Copies a column of at most kMaxLanes rows into lanes, and returns those in use.
-inline Span<double> gather(Rows<const double> rows, size_t column, PerLane<double>& lanes) {
-  for (size_t lane = 0; lane < rows.count(); ++lane) lanes[lane] = rows[lane][column];
-  return {lanes.data(), rows.count()};
+constexpr size_t collapsed_size(size_t point_size) {
+  return point_size / kFieldCount * kCollapsedCount + point_size % kFieldCount;
 }
 
 /// The likelihood and priors, as the model's moves see them.
@@ -35,12 +34,20 @@ struct CollapsedModel {
     return priors[oscillator * kFieldCount + field];
   }
 
+  [[nodiscard]] size_t dimension() const { return collapsed_size(priors.size()); }
+
+  [[nodiscard]] bool has_time() const { return has_merger_time(priors.size()); }
+  [[nodiscard]] const Prior& time_prior() const { return priors.back(); }
+  [[nodiscard]] size_t time_coordinate() const { return dimension() - 1; }
+
   /// Writes the collapsed coordinates of at most kMaxLanes points, with a stream for each.
   void collapse(Rows<const double> points, Span<Random> streams, Rows<double> collapsed) const;
 
   /// One oscillator of at most kMaxLanes collapsed points, with c = 1 in the strain unit.
   [[nodiscard]] OscillatorLanes unit_oscillator(Rows<const double> collapsed,
                                                 size_t oscillator) const;
+
+  [[nodiscard]] PerLane<double> merger_times_s(Rows<const double> collapsed) const;
 };
 
 }  // namespace knell::postmerger

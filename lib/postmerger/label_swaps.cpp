@@ -51,7 +51,7 @@ void exchange(const Slot& a, const Slot& b) {
 
 void swap_labels(Span<const Prior> priors, Rows<double> points, Span<Random> streams) {
   std::array<double, math::kMaxLanes * kMaxOscillators * kFieldCount> storage;
-  const Rows<double> values(storage.data(), points.count(), points.width());
+  const Rows<double> values(storage.data(), points.count(), priors.size());
   from_normal(priors, points, values);
   for (size_t i = 0; i < points.count(); ++i) {
     const auto slot = [&](size_t first) {

@@ -11,6 +11,12 @@ namespace knell::postmerger {
 template <class T>
 using PerLane = std::array<T, math::kMaxLanes>;
 
+/// Copies a column of at most kMaxLanes rows into lanes, and returns those in use.
+inline Span<double> gather(Rows<const double> rows, size_t column, PerLane<double>& lanes) {
+  for (size_t lane = 0; lane < rows.count(); ++lane) lanes[lane] = rows[lane][column];
+  return {lanes.data(), rows.count()};
+}
+
 /// One oscillator in each lane, indexed by Field.
 using OscillatorLanes = std::array<PerLane<double>, kFieldCount>;
 

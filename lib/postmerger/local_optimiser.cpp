@@ -3,8 +3,10 @@
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
 #include <cmath>
+#include <optional>
 
 #include "lib/math/linear.hpp"
+#include "lib/postmerger/time_search.hpp"
 
 namespace knell::postmerger {
 namespace {
@@ -28,6 +30,8 @@ using Vector = Matrix<kRows, 1>;
 constexpr double kLeastGain = 9;
 constexpr size_t kHidingIteration = 2 * LocalOptimiser::kIterations / 3;
 constexpr double kLongestStep = 1;
+/// The merger time's error is found at fixed shapes, so it is too small.
+constexpr double kTimeWidening = 1.5;
 
 /// One oscillator's shape, and its first two derivatives by its normal coordinates.
 struct Shape {
@@ -84,8 +88,8 @@ class Climber {
     }
   }
 
-  /// Takes in the trial `point`, and replaces it by the next.
-  void advance(const BasisProducts& products, Span<const Shape> shapes, Span<double> point) {
+  /// Takes in the trial `point`, and replaces it by the next. Returns whether it is the best yet.
+  bool advance(const BasisProducts& products, Span<const Shape> shapes, Span<double> point) {
     Expansion trial;
     for (size_t j = 0; j < shapes.size(); ++j) {
       for (int k = 0; k < kShapes; ++k)
@@ -109,6 +113,7 @@ class Climber {
         point[j * kCollapsedCount + k] = best_.position(index(j, k)) + step(index(j, k));
       }
     }
+    return improved;
   }
 
   void hide_weak_oscillators() {
@@ -124,7 +129,7 @@ class Climber {
     }
   }
 
-  [[nodiscard]] Mode mode(const CollapsedModel& model) const;
+  [[nodiscard]] Mode mode(const CollapsedModel& model, const std::optional<Prior>& time) const;
 
  private:
   using AmplitudeFactor = Eigen::LLT<Matrix<kAllQuadratures>>;
@@ -198,15 +203,20 @@ double log_root_determinant(const Factor& factor) {
   return math::log(factor.matrixLLT().diagonal().prod());
 }
 
-Mode Climber::mode(const CollapsedModel& model) const {
+Mode Climber::mode(const CollapsedModel& model, const std::optional<Prior>& time) const {
   const Eigen::LLT<Matrix<kAllShapes>> precision(best_.precision);
   const Matrix<kAllShapes> shape_covariance = precision.solve(Matrix<kAllShapes>::Identity());
   double log_mass = best_.value - log_root_determinant(precision) -
                     log_root_determinant(best_.amplitude_precision.llt());
 
   const size_t dimension = model.oscillator_count() * kCollapsedCount;
-  Mode mode(dimension);
+  Mode mode(model.dimension());
   const Rows<double> covariance = mode.factor();
+  if (time) {
+    mode.mean().back() = time->mean;
+    covariance[dimension][dimension] = math::square(kTimeWidening * time->sigma);
+    log_mass += math::log(time->sigma) - math::square(time->mean) / 2;
+  }
   for (size_t i = 0; i < dimension; ++i) {
     const size_t j = i / kCollapsedCount;
     if (i % kCollapsedCount == kScaleCoordinate) {
@@ -268,23 +278,31 @@ void LocalOptimiser::climb(const CollapsedModel& model, Rows<double> points, Spa
   PerLane<Climber> climbers;
   ShapeLanes shapes;
   for (Climber& climber : climbers) climber.start(model);
+  std::optional<TimeSearch> times;
+  if (model.has_time()) times.emplace(model, points);
   for (size_t iteration = 0; iteration < kIterations; ++iteration) {
     OscillatorLanes oscillator{};
     for (size_t m = 0; m < projections_.size(); ++m) {
       if (m % kTimePowerCount == 0) oscillator = model.unit_oscillator(points, m / kTimePowerCount);
       project_oscillator(model.weights, oscillator, m % kTimePowerCount, {spectra_.data(), m + 1},
                          m, scratch_, projections_[m]);
-      if (m + 1 < projections_.size())
+      if (times || m + 1 < projections_.size())
         keep_spectrum(model.weights, kEveryLane, scratch_, spectra_[m]);
     }
+    if (times) times->try_times({spectra_.data(), projections_.size()}, projections_);
     differentiate_shapes(model, points, shapes);
     for (size_t lane = 0; lane < points.count(); ++lane) {
       if (iteration == kHidingIteration) climbers[lane].hide_weak_oscillators();
-      climbers[lane].advance(BasisProducts(projections_, lane),
-                             {shapes[lane].data(), model.oscillator_count()}, points[lane]);
+      const bool improved =
+          climbers[lane].advance(BasisProducts(projections_, lane),
+                                 {shapes[lane].data(), model.oscillator_count()}, points[lane]);
+      if (times && improved) times->accept(lane);
     }
   }
-  for (size_t lane = 0; lane < points.count(); ++lane) modes[lane] = climbers[lane].mode(model);
+  for (size_t lane = 0; lane < points.count(); ++lane) {
+    modes[lane] =
+        climbers[lane].mode(model, times ? std::optional(times->estimate(lane)) : std::nullopt);
+  }
 }
 
 }  // namespace knell::postmerger

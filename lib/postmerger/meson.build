@@ -8,6 +8,7 @@ core_sources += files(
   'likelihood.cpp',
   'likelihood_kernel.cpp',
   'local_optimiser.cpp',
+  'merger_time.cpp',
   'moves.cpp',
   'network_weights.cpp',
   'priors.cpp',
@@ -21,6 +22,7 @@ core_sources += files(
   'subset_evidence.cpp',
   'subset_ratios.cpp',
   'survey.cpp',
+  'time_search.cpp',
   'walker.cpp',
   'waveform.cpp',
 )

@@ -12,6 +12,7 @@ using sampler::Reach;
 using sampler::Streams;
 
 constexpr size_t kOscillatorComponents = 16;
+constexpr size_t kTimeComponents = 8;
 constexpr size_t kJointComponentsPerOscillator = 6;
 constexpr double kOscillatorPriorWeight = 0.05;
 constexpr double kJointPriorWeight = 0.01;
@@ -36,7 +37,7 @@ constexpr std::array kJointMoves = {Reach::kLocal, Reach::kJump};
 
 template <class Test>
 bool all_oscillators(Span<const Prior> priors, Test test) {
-  for (size_t first = 0; first < priors.size(); first += kFieldCount) {
+  for (size_t first = 0; first < oscillator_part(priors).size(); first += kFieldCount) {
     if (!test(priors.subspan(first, kFieldCount))) return false;
   }
   return true;
@@ -57,17 +58,21 @@ bool Moves::suffice_for(Span<const Prior> priors) {
   });
 }
 
-Moves::Moves(Arena& arena, const NetworkWeights& weights, size_t oscillator_count,
+Moves::Moves(Arena& arena, const NetworkWeights& weights, size_t point_size,
              const sampler::Settings& settings, size_t worker_count)
     : model_{weights, {}, {}},
-      joint_(arena, oscillator_count * kCollapsedCount,
-             oscillator_count * kJointComponentsPerOscillator,
+      joint_(arena, collapsed_size(point_size),
+             point_size / kFieldCount * kJointComponentsPerOscillator,
              kSurveyAdaptations.size() * Survey::kMaxModes, settings.training_points()),
-      survey_(arena, weights, oscillator_count, settings.particles, worker_count),
+      survey_(arena, weights, point_size, settings.particles, worker_count),
       counts_(arena.take<Counts>(1)) {
+  const size_t oscillator_count = point_size / kFieldCount;
   oscillators_ = arena.take_each(oscillator_count, [&] {
     return Proposal(arena, kCollapsedCount, kOscillatorComponents, 0,
                     settings.training_points() + kScoutCount);
+  });
+  time_ = arena.take_each(has_merger_time(point_size) ? 1 : 0, [&] {
+    return Proposal(arena, 1, kTimeComponents, 0, settings.training_points());
   });
   walkers_ =
       arena.take_each(worker_count, [&] { return Walker(arena, weights, oscillator_count); });
@@ -81,6 +86,7 @@ void Moves::initialise(Span<const Prior> priors) {
         AmplitudePrior(priors.subspan(j * kFieldCount, kFieldCount), model_.weights.strain_unit);
     oscillators_[j].mixture.initialise(kOscillatorPriorWeight);
   }
+  for (Proposal& time : time_) time.mixture.initialise(kOscillatorPriorWeight);
 }
 
 sampler::Pace Moves::pace() const {
@@ -105,12 +111,14 @@ void Moves::adapt(const sampler::TrainingSet& set, double inverse_temperature, R
     model_.collapse(set.points().slice(first, size), streams.span(), points.slice(first, size));
   });
   set.blend_weights((kTilt - 1) * inverse_temperature, kColdShare, joint_.weights);
-  executor.run(1 + model_.oscillator_count(), [&](size_t task, size_t) {
+  executor.run(1 + oscillators_.size() + time_.size(), [&](size_t task, size_t) {
     Random random(key, Purpose::kModelAdaptation, count + task);
     if (task == 0) {
       joint_.mixture.fit(points, joint_.weights.first(count), random);
-    } else {
+    } else if (task <= oscillators_.size()) {
       fit_oscillator(task - 1, points, random);
+    } else {
+      fit_time(points, random);
     }
   });
   if (inverse_temperature == 1) plant_modes(points, key, executor);
@@ -140,6 +148,12 @@ void Moves::fit_oscillator(size_t oscillator, Rows<const double> points, Random&
                   random);
 }
 
+void Moves::fit_time(Rows<const double> points, Random& random) {
+  const Rows<double> times = time_[0].points.slice(0, points.count());
+  for (size_t i = 0; i < points.count(); ++i) times[i][0] = points[i].back();
+  time_[0].mixture.fit(times, joint_.weights.first(points.count()), random);
+}
+
 std::uint64_t Moves::move(sampler::Particles particles, double inverse_temperature, RandomKey key,
                           sampler::Jumps jumps, Executor& executor) {
   const size_t oscillators = model_.oscillator_count();
@@ -147,18 +161,20 @@ std::uint64_t Moves::move(sampler::Particles particles, double inverse_temperatu
   const auto move_group = [&](size_t first, size_t count, size_t worker) {
     Streams streams(key, Purpose::kModelMove, first, count);
     const Rows<double> points = particles.points.slice(first, count);
-    swap_labels(model_.priors, points, streams.span());
+    swap_labels(oscillator_part(model_.priors), points, streams.span());
     Walker& walker = walkers_[worker];
     walker.load(model_, points, streams.span(), inverse_temperature);
     for (const Reach reach : kSweeps) {
       for (size_t j = 0; j < oscillators; ++j) walker.update_one(j, oscillators_[j].mixture, reach);
+      for (const Proposal& time : time_) walker.update_time(time.mixture, reach);
     }
     for (const Reach reach : kJointMoves) walker.update_all(joint_.mixture, reach);
     walker.last_step().report(jumps, first);
     walker.store({points, particles.log_likelihoods.subspan(first)});
   };
   for_each_chunk(executor, particles.points.count(), math::lane_count(), move_group);
-  const size_t calls_per_particle = 1 + kSweeps.size() * oscillators + kJointMoves.size();
+  const size_t calls_per_particle =
+      1 + kSweeps.size() * (oscillators + time_.size()) + kJointMoves.size();
   return particles.points.count() * calls_per_particle +
          std::exchange(counts_[0].unreported_calls, 0);
 }
@@ -171,6 +187,9 @@ void Moves::visit_state(StateVisitor visit) {
   visit("postmerger.joint_mixture", bytes_of(joint_.mixture.parameters()));
   for (size_t j = 0; j < oscillators_.size(); ++j) {
     visit(kNames[j], bytes_of(oscillators_[j].mixture.parameters()));
+  }
+  for (Proposal& time : time_) {
+    visit("postmerger.time_mixture", bytes_of(time.mixture.parameters()));
   }
 }
 

@@ -8,14 +8,15 @@ namespace knell::postmerger {
 
 /// The post-merger model's own moves. The amplitudes and phases are integrated out, which removes
 /// the funnel between a hidden oscillator and a loud one. The shapes move by Gaussian mixtures
-/// fitted to the particles: one for each oscillator, and one for all together.
+/// fitted to the particles: one for each oscillator, one for a merger time, and one for all
+/// together.
 class Moves final : public sampler::ModelMoves {
  public:
   static bool applies_to(Span<const Prior> priors);
   /// Whether these moves mix well with no help from the flow.
   static bool suffice_for(Span<const Prior> priors);
 
-  Moves(Arena& arena, const NetworkWeights& weights, size_t oscillator_count,
+  Moves(Arena& arena, const NetworkWeights& weights, size_t point_size,
         const sampler::Settings& settings, size_t worker_count);
 
   /// `priors` must outlive this.
@@ -48,10 +49,12 @@ class Moves final : public sampler::ModelMoves {
 
   void plant_modes(Rows<const double> points, RandomKey key, Executor& executor);
   void fit_oscillator(size_t oscillator, Rows<const double> points, Random& random);
+  void fit_time(Rows<const double> points, Random& random);
 
   CollapsedModel model_;
   Proposal joint_;
   Span<Proposal> oscillators_;
+  Span<Proposal> time_;  ///< One, or none if the merger time is known.
   Span<Walker> walkers_;
   Survey survey_;
   Span<Counts> counts_;

@@ -20,10 +20,11 @@ bool is_native(const detector::Band& band) { return fft_size(band) == band.sampl
 
 /// Weights on every bin of a transform, with -f stored at size - k.
 struct SignedWeights {
-  Span<Complex> data, power, cross_power, lags;
+  Span<Complex> data, shiftable_data, power, cross_power, lags;
 
   SignedWeights(Arena& arena, size_t size)
       : data(arena.take<Complex>(size)),
+        shiftable_data(arena.take<Complex>(size)),
         power(arena.take<Complex>(size)),
         cross_power(arena.take<Complex>(size)),
         lags(arena.take<Complex>(size)) {}
@@ -61,12 +62,33 @@ void regrid(Span<Complex> weights, size_t sample_count, Span<Complex> lags, Four
   for (Complex& weight : weights) weight /= static_cast<double>(weights.size());
 }
 
+/// Likewise, but with the lags continued periodically to both sides of the waveform's.
+void regrid_periodically(Span<const Complex> weights, size_t sample_count, Span<Complex> lags,
+                         Fourier& fourier, Span<Complex> regridded) {
+  const Span<Complex> period = regridded.first(sample_count);
+  fourier.forward(weights.first(sample_count), period);
+  const size_t size = lags.size();
+  // The lags that no usable merger time reaches fade out, so that the ends meet without ringing.
+  const auto margin = static_cast<double>(size - sample_count) / 2;
+  const size_t negative_count = size / 2 - sample_count / 4;
+  for (size_t n = 0; n < size; ++n) {
+    const double depth =
+        std::min(1.0, (static_cast<double>(std::min(n, size - 1 - n)) + 0.5) / margin);
+    const double fade = math::square(math::sin(depth * math::kPi / 2));
+    // The lag is n - negative_count, made positive by whole periods.
+    const Complex value = period[(n + (sample_count - 1) * negative_count) % sample_count];
+    lags[(n + size - negative_count) % size] = fade / static_cast<double>(size) * value;
+  }
+  fourier.backward(lags, regridded);
+}
+
 }  // namespace
 
 NetworkWeights::NetworkWeights(Arena& arena, const detector::Band& band)
     : band(band),
       fft(arena, fft_size(band)),
-      bins(arena.take<BinWeights>(is_native(band) ? band.bin_count() : fft_size(band) / 2 + 1)) {}
+      bins(arena.take<BinWeights>(is_native(band) ? band.bin_count() : fft_size(band) / 2 + 1)),
+      shiftable_bins(is_native(band) ? bins : arena.take<BinWeights>(fft_size(band) / 2 + 1)) {}
 
 size_t NetworkWeights::scratch_size(const detector::Band& band) {
   return Arena::measure([&](Arena& arena) { return SignedWeights(arena, fft_size(band)); });
@@ -84,13 +106,15 @@ Status NetworkWeights::fold(Span<const detector::Observation> observations, Four
   strain_unit = 1 / std::sqrt(total_power);
 
   if (!is_native(band)) {
+    regrid_periodically(weights.data, band.sample_count, weights.lags, fourier,
+                        weights.shiftable_data);
     for (const Span<Complex> array : {weights.data, weights.power, weights.cross_power}) {
       regrid(array, band.sample_count, weights.lags, fourier);
     }
   }
   fft.initialise();
   for (size_t i = 0; i < bins.size(); ++i) {
-    const size_t positive = is_native(band) ? band.first_bin + i : i;
+    const size_t positive = first_bin() + i;
     const size_t negative = (fft.size() - positive) % fft.size();
     // At 0 and at the Nyquist frequency, P and Q are one bin, which must count once.
     const double share = positive == negative ? 0.5 : 1;
@@ -100,6 +124,10 @@ Status NetworkWeights::fold(Span<const detector::Observation> observations, Four
     bins[i].power = static_cast<float>(share / total_power * weights.power[positive].real());
     bins[i].positive_position = fft.positions[positive];
     bins[i].negative_position = fft.positions[negative];
+    if (is_native(band)) continue;
+    shiftable_bins[i] = bins[i];
+    shiftable_bins[i].data_positive = share * strain_unit * weights.shiftable_data[positive];
+    shiftable_bins[i].data_negative = share * strain_unit * weights.shiftable_data[negative];
   }
   return Ok{};
 }

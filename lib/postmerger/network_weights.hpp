@@ -36,9 +36,17 @@ struct NetworkWeights {
   /// The waveform's samples, from the merger to the segment's end.
   [[nodiscard]] size_t waveform_length() const { return band.sample_count / 2; }
 
+  /// The lane FFT's bin that `bins` starts at. The rest follow in order.
+  [[nodiscard]] size_t first_bin() const {
+    return fft.size() == band.sample_count ? band.first_bin : 0;
+  }
+
   detector::Band band;
   math::LaneFftPlan fft;
   Span<BinWeights> bins;
+  /// `bins` itself, if those are the segment's own. Otherwise its data weights hold the further
+  /// lags that a merger reaches when it is up to a quarter of the segment from the centre.
+  Span<BinWeights> shiftable_bins;
   /// Kernels measure strain in this unit, which keeps their floats near 1.
   double strain_unit = 0;
 };

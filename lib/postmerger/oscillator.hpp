@@ -24,4 +24,6 @@ inline constexpr std::array<std::string_view, kMaxOscillators> kOscillatorNames 
 inline constexpr std::array<std::string_view, kFieldCount> kFieldNames = {
     "log10_amplitude", "log10_damping_time", "f", "alpha", "phase"};
 
+inline constexpr std::string_view kMergerTimeName = "merger_time";
+
 }  // namespace knell::postmerger

@@ -134,7 +134,8 @@ inline Span<postmerger::OscillatorLanes> spread_over_lanes(
     std::array<postmerger::OscillatorLanes, postmerger::kMaxOscillators>& oscillators) {
   using postmerger::kFieldCount;
   for (size_t lane = 0; lane < kFloatLanes; ++lane) {
-    const Span<const double> point = points[std::min(lane, points.count() - 1)];
+    const Span<const double> point =
+        postmerger::oscillator_part(points[std::min(lane, points.count() - 1)]);
     for (size_t d = 0; d < point.size(); ++d) {
       oscillators[d / kFieldCount][d % kFieldCount][lane] = point[d];
     }

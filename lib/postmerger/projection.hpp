@@ -41,4 +41,11 @@ inline constexpr PerLane<float> kEveryLane = [] {
 void keep_spectrum(const NetworkWeights& weights, const PerLane<float>& keep,
                    const LaneScratch& scratch, Span<float> kept);
 
+/// Projection::data for a merger at `times_s`, of the scratch's spectrum or of each kept one. They
+/// write two overlaps for each spectrum.
+void overlap_fresh(const NetworkWeights& weights, const PerLane<double>& times_s,
+                   const LaneScratch& scratch, Span<PerLane<double>> overlaps);
+void overlap_kept(const NetworkWeights& weights, const PerLane<double>& times_s,
+                  Span<const Span<float>> spectra, Span<PerLane<double>> overlaps);
+
 }  // namespace knell::postmerger

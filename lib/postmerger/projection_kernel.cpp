@@ -11,6 +11,7 @@
 #include <hwy/foreach_target.h>
 
 #include "lib/postmerger/oscillators-inl.hpp"
+#include "lib/postmerger/time_shift-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knell::HWY_NAMESPACE {
@@ -133,6 +134,57 @@ void keep_lanes(const NetworkWeights& weights, const PerLane<float>& keep,
   }
 }
 
+/// X of `count` spectra. `spectrum_at(k, index, bin)` gives P and Q of spectrum k.
+template <class Read>
+void overlap_at_times(const NetworkWeights& weights, const PerLane<double>& times_s, size_t count,
+                      Read spectrum_at, Span<PerLane<double>> overlaps) {
+  TimeShift shift(weights, times_s);
+  ComplexFloats totals[kMaxPartners];
+  for (ComplexFloats& total : totals) total = complex_zero();
+  for (size_t first = 0; first < weights.bins.size(); first += TimeShift::kRun) {
+    const Span<const BinWeights> bins = weights.shiftable_bins.subspan(first, TimeShift::kRun);
+    shift.start_run();
+    DataWeights data[TimeShift::kRun];
+    for (size_t i = 0; i < bins.size(); ++i) data[i] = shift.turned(bins[i], i);
+    for (size_t k = 0; k < count; ++k) {
+      ComplexFloats positive_sum = complex_zero();
+      ComplexFloats negative_sum = complex_zero();
+      for (size_t i = 0; i < bins.size(); ++i) {
+        const auto [positive, negative] = spectrum_at(k, first + i, bins[i]);
+        positive_sum = multiply_add(data[i].positive, positive, positive_sum);
+        negative_sum = multiply_add(data[i].negative, negative, negative_sum);
+      }
+      totals[k] = totals[k] + (positive_sum + negative_sum);
+    }
+  }
+  for (size_t k = 0; k < count; ++k) {
+    store_promoted(totals[k].re, overlaps[2 * k]);
+    store_promoted(hn::Neg(totals[k].im), overlaps[2 * k + 1]);
+  }
+}
+
+struct SignedBin {
+  ComplexFloats positive, negative;
+};
+
+void overlap_scratch(const NetworkWeights& weights, const PerLane<double>& times_s,
+                     const LaneScratch& scratch, Span<PerLane<double>> overlaps) {
+  const LaneSeries spectrum(scratch.series.data());
+  const auto read = [&](size_t, size_t, const BinWeights& bin) HWY_ATTR {
+    return SignedBin{spectrum[bin.positive_position], spectrum[bin.negative_position]};
+  };
+  overlap_at_times(weights, times_s, 1, read, overlaps);
+}
+
+void overlap_cached(const NetworkWeights& weights, const PerLane<double>& times_s,
+                    Span<const Span<float>> spectra, Span<PerLane<double>> overlaps) {
+  const auto read = [&](size_t k, size_t index, const BinWeights&) HWY_ATTR {
+    const LaneSeries cache(spectra[k].data());
+    return SignedBin{cache[2 * index], cache[2 * index + 1]};
+  };
+  overlap_at_times(weights, times_s, spectra.size(), read, overlaps);
+}
+
 }  // namespace
 }  // namespace knell::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -142,6 +194,8 @@ namespace knell {
 
 HWY_EXPORT(project);
 HWY_EXPORT(keep_lanes);
+HWY_EXPORT(overlap_scratch);
+HWY_EXPORT(overlap_cached);
 
 void postmerger::project_oscillator(const NetworkWeights& weights,
                                     const OscillatorLanes& oscillator, size_t time_power,
@@ -154,6 +208,16 @@ void postmerger::project_oscillator(const NetworkWeights& weights,
 void postmerger::keep_spectrum(const NetworkWeights& weights, const PerLane<float>& keep,
                                const LaneScratch& scratch, Span<float> kept) {
   HWY_DYNAMIC_DISPATCH(keep_lanes)(weights, keep, scratch, kept);
+}
+
+void postmerger::overlap_fresh(const NetworkWeights& weights, const PerLane<double>& times_s,
+                               const LaneScratch& scratch, Span<PerLane<double>> overlaps) {
+  HWY_DYNAMIC_DISPATCH(overlap_scratch)(weights, times_s, scratch, overlaps);
+}
+
+void postmerger::overlap_kept(const NetworkWeights& weights, const PerLane<double>& times_s,
+                              Span<const Span<float>> spectra, Span<PerLane<double>> overlaps) {
+  HWY_DYNAMIC_DISPATCH(overlap_cached)(weights, times_s, spectra, overlaps);
 }
 
 }  // namespace knell

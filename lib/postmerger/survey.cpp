@@ -12,13 +12,14 @@ constexpr double kLogMassRange = 15;
 
 }  // namespace
 
-Survey::Survey(Arena& arena, const NetworkWeights& weights, size_t oscillator_count,
-               size_t particles, size_t worker_count)
-    : starts_(arena.take_rows<double>(particles / 2, oscillator_count * kCollapsedCount)),
+Survey::Survey(Arena& arena, const NetworkWeights& weights, size_t point_size, size_t particles,
+               size_t worker_count)
+    : starts_(arena.take_rows<double>(particles / 2, collapsed_size(point_size))),
       scouts_(arena.take_rows<double>(particles / 2, kCollapsedCount)),
       modes_(arena.take<sampler::Mode>(particles / 2)),
       optimisers_(arena.take_each(
-          worker_count, [&] { return LocalOptimiser(arena, weights, oscillator_count); })) {}
+          worker_count, [&] { return LocalOptimiser(arena, weights, point_size / kFieldCount); })) {
+}
 
 void Survey::place_starts(const CollapsedModel& model, Rows<const double> particles,
                           RandomKey key) {

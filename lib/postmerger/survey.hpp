@@ -15,7 +15,7 @@ class Survey {
   static constexpr size_t kMaxModes = 16;
 
   /// One start for every two particles of a generation.
-  Survey(Arena& arena, const NetworkWeights& weights, size_t oscillator_count, size_t particles,
+  Survey(Arena& arena, const NetworkWeights& weights, size_t point_size, size_t particles,
          size_t worker_count);
 
   /// Starts from `particles`, in collapsed coordinates, with some of their oscillators replaced by

@@ -54,6 +54,10 @@ void Walker::project(State& state, size_t oscillator, size_t partner_count) {
   Projection projection;
   project_oscillator(model_->weights, model_->unit_oscillator(coordinates(state), oscillator), 0,
                      {spectra_.data(), partner_count}, oscillator, scratch_, projection);
+  if (model_->has_time()) {
+    overlap_fresh(model_->weights, model_->merger_times_s(coordinates(state)), scratch_,
+                  absl::MakeSpan(projection.data));
+  }
   for (size_t own = 0; own < 2; ++own) {
     const size_t a = 2 * oscillator + own;
     state.linear.overlaps[a] = projection.data[own];
@@ -86,6 +90,9 @@ void Walker::compute_log_target(State& state) const {
            coordinates(state)[lane].subspan(j * kCollapsedCount, kScaleCoordinate)) {
         total -= z * z / 2 + math::kLogSqrtTwoPi;
       }
+    }
+    if (model_->has_time()) {
+      total -= math::square(coordinates(state)[lane].back()) / 2 + math::kLogSqrtTwoPi;
     }
     state.log_target[lane] = total;
   }
@@ -143,15 +150,21 @@ void Walker::update_one(size_t oscillator, const sampler::GaussianMixture& mixtu
   keep_spectrum(model_->weights, accept(), scratch_, spectra_[oscillator]);
 }
 
+void Walker::update_time(const sampler::GaussianMixture& mixture, Reach reach) {
+  propose(model_->time_coordinate(), 1, mixture, reach);
+  overlap_kept(model_->weights, model_->merger_times_s(coordinates(proposed_)),
+               {spectra_.data(), oscillator_count()}, absl::MakeSpan(proposed_.linear.overlaps));
+  accept();
+}
+
 void Walker::update_all(const sampler::GaussianMixture& mixture, Reach reach) {
-  propose(0, oscillator_count() * kCollapsedCount, mixture, reach);
+  propose(0, model_->dimension(), mixture, reach);
   project_all(proposed_);
   accept();
 }
 
 void Walker::store(sampler::Particles particles) const {
-  const Rows<const double> collapsed(current_.coordinates.data(), count(),
-                                     oscillator_count() * kCollapsedCount);
+  const Rows<const double> collapsed(current_.coordinates.data(), count(), model_->dimension());
   for (size_t j = 0; j < oscillator_count(); ++j) {
     PerLane<double> amplitudes{};
     PerLane<double> phases{};
@@ -170,8 +183,12 @@ void Walker::store(sampler::Particles particles) const {
       for (size_t k = 0; k < kShapeFields.size(); ++k) {
         own[kShapeFields[k]] = collapsed[lane][j * kCollapsedCount + k];
       }
-      particles.log_likelihoods[lane] = current_.draw.log_likelihood[lane];
     }
+  }
+  for (size_t lane = 0; lane < count(); ++lane) {
+    if (!moved_[lane]) continue;
+    if (model_->has_time()) particles.points[lane].back() = collapsed[lane].back();
+    particles.log_likelihoods[lane] = current_.draw.log_likelihood[lane];
   }
 }
 

@@ -20,7 +20,10 @@ class Walker {
   /// Moves one oscillator, reusing the others' spectra.
   void update_one(size_t oscillator, const sampler::GaussianMixture& mixture, sampler::Reach reach);
 
-  /// Moves all together. This spoils the cached spectra, so no `update_one` may follow.
+  /// Moves the merger time, which needs no transform.
+  void update_time(const sampler::GaussianMixture& mixture, sampler::Reach reach);
+
+  /// Moves all together. This spoils the cached spectra, so no other kind of update may follow.
   void update_all(const sampler::GaussianMixture& mixture, sampler::Reach reach);
 
   [[nodiscard]] const sampler::MixtureStep& last_step() const { return step_; }
@@ -39,7 +42,7 @@ class Walker {
   [[nodiscard]] size_t count() const { return streams_.size(); }
   [[nodiscard]] size_t oscillator_count() const { return model_->oscillator_count(); }
   [[nodiscard]] Rows<double> coordinates(State& state) const {
-    return {state.coordinates.data(), count(), oscillator_count() * kCollapsedCount};
+    return {state.coordinates.data(), count(), model_->dimension()};
   }
 
   void propose(size_t first_coordinate, size_t dimension, const sampler::GaussianMixture& mixture,

@@ -10,15 +10,15 @@ namespace {
 
 constexpr size_t kBatch = 64;
 
-/// Adds one oscillator to at most kBatch samples, the first of which has the index `first`.
-void add_oscillator(Span<const double> oscillator, double sample_rate_hz, size_t first,
+/// Adds one oscillator to at most kBatch samples, which start `first` samples after the merger.
+void add_oscillator(Span<const double> oscillator, double sample_rate_hz, double first,
                     Span<Complex> strain) {
   const double log_amplitude = math::kLn10 * oscillator[kLog10Amplitude];
   const double damping_time_s = math::exp10(oscillator[kLog10DampingTime]);
   std::array<double, kBatch> envelope, cycles, cosine, sine;
   for (size_t i = 0; i < kBatch; ++i) {
-    const double t = static_cast<double>(first + i) / sample_rate_hz;
-    envelope[i] = log_amplitude - t / damping_time_s;
+    const double t = (first + static_cast<double>(i)) / sample_rate_hz;
+    envelope[i] = log_amplitude - std::max(t, 0.0) / damping_time_s;
     cycles[i] = oscillator[kFrequency] * t * (1 + oscillator[kDrift] * t) +
                 oscillator[kPhase] / math::kTwoPi;
   }
@@ -35,11 +35,15 @@ Status waveform(Span<const double> point, double sample_rate_hz, Span<Complex> s
       std::all_of(point.begin(), point.end(), [](double x) { return std::isfinite(x); });
   if (!finite || !(sample_rate_hz > 0)) return Error::kInvalidArgument;
   fill(strain, Complex());
-  for (size_t offset = 0; offset < point.size(); offset += kFieldCount) {
+  const double merger = has_merger_time(point.size()) ? point.back() * sample_rate_hz : 0;
+  for (size_t offset = 0; offset < oscillator_part(point).size(); offset += kFieldCount) {
     for (size_t first = 0; first < strain.size(); first += kBatch) {
-      add_oscillator(point.subspan(offset, kFieldCount), sample_rate_hz, first,
-                     strain.subspan(first, kBatch));
+      add_oscillator(point.subspan(offset, kFieldCount), sample_rate_hz,
+                     static_cast<double>(first) - merger, strain.subspan(first, kBatch));
     }
+  }
+  for (size_t n = 0; n < strain.size() && static_cast<double>(n) < merger; ++n) {
+    strain[n] *= std::max(0.0, static_cast<double>(n + 1) - merger);
   }
   return Ok{};
 }

@@ -8,7 +8,7 @@ namespace knell::sampler {
 
 /// A local maximum of a posterior, as a Gaussian in some coordinates of a model's own.
 struct Mode {
-  static constexpr size_t kMaxDimension = 16;
+  static constexpr size_t kMaxDimension = 17;
 
   explicit Mode(size_t dimension = 0) : dimension_(dimension) {}
 

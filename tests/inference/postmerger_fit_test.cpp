@@ -45,6 +45,13 @@ TEST(PostmergerFit, IsExactWithUnusualPriors) {
                 Prior::uniform(0, 2 * math::kPi)});
 }
 
+TEST(PostmergerFit, IsExactWithAnUncertainMergerTime) {
+  std::vector<Prior> priors =
+      oscillator_priors({Prior::normal(2600, 100, 2300, 2900), Prior::uniform(2000, 3000)});
+  priors.push_back(Prior::uniform(-0.003, 0.002));
+  expect_exact(priors);
+}
+
 // A fixed phase rules the model's moves out, so the flow does it all.
 TEST(PostmergerFit, IsExactWithAFixedPhase) {
   std::vector<Prior> priors = oscillator_priors({Prior::uniform(2300, 2900)});
@@ -54,9 +61,11 @@ TEST(PostmergerFit, IsExactWithAFixedPhase) {
 
 TEST(PostmergerFit, GivesTheSameBytesOnAnyThreadsAndTarget) {
   const PostmergerEvent event(256, {-20.3, -2.5, 2600, 0, 1, -20.3, -3, 1900, 0, 2}, 1);
-  const std::vector<Prior> priors =
-      oscillator_priors({Prior::normal(2600, 100), Prior::uniform(1000, 5000)});
-  for (const bool use_flow : {false, true}) {
+  for (const auto& variant : {std::pair(false, false), {true, false}, {false, true}}) {
+    const bool use_flow = variant.first;
+    std::vector<Prior> priors =
+        oscillator_priors({Prior::normal(2600, 100), Prior::uniform(1000, 5000)});
+    if (variant.second) priors.push_back(Prior::normal(0, 0.001));
     const auto output = [&](size_t threads, std::uint64_t seed = 1) {
       capi::ThreadPool pool(threads);
       // A particle count that fills no vector evenly.

@@ -57,6 +57,49 @@ TEST(PostmergerLikelihood, MatchesItsDefinitionAtAnySegmentLength) {
   }
 }
 
+TEST(PostmergerLikelihood, MatchesItsDefinitionAtAnyMergerTime) {
+  for (const size_t length : {512, 2048, 1500, 300}) {
+    SCOPED_TRACE(length);
+    std::vector<double> point = kSource;
+    point.push_back(-0.00123);
+    const PostmergerEvent event(length, point, 1);
+    const double reach_s = event.band().duration_s() / 4;
+    std::vector<double> points;
+    std::vector<double> expected;
+    for (const double time_s : {-0.00123, -0.00121, 0.0, 1e-5, 0.0031, -reach_s, reach_s}) {
+      point.back() = time_s;
+      points.insert(points.end(), point.begin(), point.end());
+      expected.push_back(event.log_likelihood_ratio(point));
+    }
+    testing::for_each_simd_target([&](bool) {
+      const std::vector<double> values = run(event, points, point.size());
+      for (size_t i = 0; i < values.size(); ++i) EXPECT_NEAR(values[i], expected[i], 1e-3) << i;
+    });
+  }
+}
+
+TEST(PostmergerWaveform, StartsAtItsMergerTime) {
+  const auto delayed_by = [](double samples) {
+    std::vector<double> point = kSource;
+    point.push_back(samples / PostmergerEvent::kRateHz);
+    std::vector<Complex> strain(1024);
+    EXPECT_TRUE(waveform(point, PostmergerEvent::kRateHz, absl::MakeSpan(strain)).ok());
+    return strain;
+  };
+  const std::vector<Complex> plain = delayed_by(0);
+  const std::vector<Complex> late = delayed_by(70);
+  for (size_t n = 0; n < late.size(); ++n) {
+    EXPECT_LT(std::abs(late[n] - (n < 70 ? 0 : plain[n - 70])), 1e-32);
+  }
+  // Between samples, it has the likelihood's spectrum: the plain one, turned.
+  const std::vector<Complex> between = delayed_by(70.4);
+  for (const double f : {1500.0, 2000.0, 2630.0}) {
+    const Complex expected =
+        PostmergerEvent::transform(plain, f) * math::phasor(-f * 70.4 / PostmergerEvent::kRateHz);
+    EXPECT_LT(std::abs(PostmergerEvent::transform(between, f) / expected - 1.0), 0.01) << f;
+  }
+}
+
 TEST(PostmergerLikelihood, NoiseEvidenceIsMinusTheRatioOfAPerfectFit) {
   const PostmergerEvent event(512, kSource, 0);
   EXPECT_NEAR(event.likelihood().log_noise_evidence(), -event.log_likelihood_ratio(kSource), 1e-8);

@@ -22,7 +22,9 @@ TEST(Survey, FindsTwoOscillatorsThatShareAPeak) {
   }
   const std::vector<double> particle = {-0.2, 0.3, 0, 0.8, 0, 0, 0, -1};
 
-  const auto make = [&](Arena& arena) { return Survey(arena, model.weights, 2, 512, 1); };
+  const auto make = [&](Arena& arena) {
+    return Survey(arena, model.weights, priors.size(), 512, 1);
+  };
   testing::Workspace workspace(Arena::measure(make));
   Survey survey = make(workspace.arena());
   SerialExecutor executor;

@@ -51,7 +51,8 @@ class PostmergerEvent {
     std::vector<Complex> series(band_.sample_count / 2);
     for (size_t n = 0; n < series.size(); ++n) {
       const double t = static_cast<double>(n) / kRateHz;
-      for (const double* p = point.begin(); p != point.end(); p += postmerger::kFieldCount) {
+      for (const double* p = point.begin(); p != postmerger::oscillator_part(point).end();
+           p += postmerger::kFieldCount) {
         series[n] += std::polar(std::pow(10, p[0]) * std::exp(-t / std::pow(10, p[1])),
                                 kTwoPi * p[2] * t * (1 + p[3] * t) + p[4]);
       }
@@ -86,10 +87,11 @@ class PostmergerEvent {
                                             const detector::Response& response) const {
     std::vector<Complex> seen = strain(point);
     for (Complex& h : seen) h = response.f_plus * h.real() + response.f_cross * h.imag();
+    const double start_s = response.arrival_s + (point.size() % 5 == 1 ? point.back() : 0);
     std::vector<Complex> spectrum;
     for (size_t i = 0; i < band_.bin_count(); ++i) {
       const double f = band_.frequency_hz(i);
-      spectrum.push_back(transform(seen, f) * std::polar(1.0, -kTwoPi * f * response.arrival_s));
+      spectrum.push_back(transform(seen, f) * std::polar(1.0, -kTwoPi * f * start_s));
     }
     return spectrum;
   }

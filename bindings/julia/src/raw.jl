@@ -772,6 +772,14 @@ knell_postmerger_get_noise_evidence(likelihood, log_evidence, error) =
         error::Ptr{knell_error},
     )::Int32
 
+knell_postmerger_get_time_range(likelihood, earliest_s, latest_s, error) =
+    @ccall libknell.knell_postmerger_get_time_range(
+        likelihood::Ptr{knell_postmerger},
+        earliest_s::Ptr{Float64},
+        latest_s::Ptr{Float64},
+        error::Ptr{knell_error},
+    )::Int32
+
 knell_postmerger_evaluate(likelihood, points, points_length, log_likelihood_ratio, count, pool, error) =
     @ccall libknell.knell_postmerger_evaluate(
         likelihood::Ptr{knell_postmerger},
