@@ -46,6 +46,7 @@ shared_library_options = {
 libknell = shared_library('knell',
   'api/flow.cpp',
   'api/foreground.cpp',
+  'api/inspiral.cpp',
   'api/mbhb.cpp',
   'api/mbhb_fit.cpp',
   'api/mbhb_flow.cpp',

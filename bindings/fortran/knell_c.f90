@@ -14,6 +14,8 @@ module knell_c
   integer, parameter :: KNELL_TRACE_MAX_ROWS = 256
   integer, parameter :: KNELL_NOISE_MAX_ROWS = 32769
   integer, parameter :: KNELL_PARAMETERS_PER_OSCILLATOR = 5
+  integer, parameter :: KNELL_INSPIRAL_COLUMN_COUNT = 5
+  integer, parameter :: KNELL_SPECTRAL_TYPE_COUNT = 4
   integer, parameter :: KNELL_MBHB_DIMENSION = 11
   integer, parameter :: KNELL_SKY_MODE_COUNT = 8
   integer, parameter :: KNELL_SKY_MAP_COLUMN_COUNT = 4
@@ -191,6 +193,27 @@ module knell_c
     real(c_double) :: probability_error = 0
     real(c_double) :: detectable_probability = 0
     integer(c_int64_t) :: basis = 0
+  end type
+
+  type, bind(c) :: knell_inspiral_options
+    integer(c_int64_t) :: size
+    integer(c_int64_t) :: preset = 0
+    real(c_double) :: truncate_sigma = 0
+    real(c_double) :: radius_km = 0
+    integer(c_int64_t) :: spectral_type = 0
+  end type
+
+  type, bind(c) :: knell_inspiral_info
+    real(c_double) :: share_left_out = 0
+    real(c_double) :: chirp_mass_msun = 0
+    real(c_double) :: lambda_tilde = 0
+    real(c_double) :: redshift = 0
+    real(c_double) :: f_peak_hz = 0
+    real(c_double) :: f_spiral_hz = 0
+    real(c_double) :: f_2m0_hz = 0
+    real(c_double) :: type_shares(KNELL_SPECTRAL_TYPE_COUNT) = 0
+    real(c_double) :: share_outside_calibration = 0
+    real(c_double) :: share_likely_to_collapse = 0
   end type
 
   type, bind(c) :: knell_observatory
@@ -862,6 +885,64 @@ module knell_c
       type(knell_hypothesis), intent(inout), optional :: hypothesis
       type(knell_error), intent(inout), optional :: error
       integer(c_int32_t) :: knell_postmerger_get_hypothesis
+    end function
+
+    function knell_inspiral_options_init(options, size, error) bind(c)
+      import
+      type(knell_inspiral_options), intent(inout), optional :: options
+      integer(c_int64_t), value :: size
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_inspiral_options_init
+    end function
+
+    function knell_inspiral_create(network, options, oscillators, oscillator_count, draws, &
+        draws_length, inspiral, error) bind(c)
+      import
+      type(c_ptr), value :: network
+      type(knell_inspiral_options), intent(in), optional :: options
+      integer(c_int64_t), intent(in), optional :: oscillators(*)
+      integer(c_int64_t), value :: oscillator_count
+      real(c_double), intent(in), optional :: draws(*)
+      integer(c_int64_t), value :: draws_length
+      type(c_ptr), intent(out) :: inspiral
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_inspiral_create
+    end function
+
+    subroutine knell_inspiral_free(inspiral) bind(c)
+      import
+      type(c_ptr), value :: inspiral
+    end subroutine
+
+    function knell_inspiral_get_info(inspiral, info, error) bind(c)
+      import
+      type(c_ptr), value :: inspiral
+      type(knell_inspiral_info), intent(inout), optional :: info
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_inspiral_get_info
+    end function
+
+    function knell_inspiral_get_priors(inspiral, priors, dimension, error) bind(c)
+      import
+      type(c_ptr), value :: inspiral
+      type(knell_prior), intent(inout), optional :: priors(*)
+      integer(c_int64_t), value :: dimension
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_inspiral_get_priors
+    end function
+
+    function knell_inspiral_create_sampler(inspiral, likelihood, priors, dimension, options, pool, &
+        sampler, error) bind(c)
+      import
+      type(c_ptr), value :: inspiral
+      type(c_ptr), value :: likelihood
+      type(knell_prior), intent(in), optional :: priors(*)
+      integer(c_int64_t), value :: dimension
+      type(knell_sampler_options), intent(in), optional :: options
+      type(c_ptr), value :: pool
+      type(c_ptr), intent(out) :: sampler
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_inspiral_create_sampler
     end function
 
     function knell_postmerger_reconstruct(likelihood, points, points_length, dimension, waveforms, &
@@ -1714,6 +1795,11 @@ module knell_c
   end interface
   private :: new_knell_binary
 
+  interface knell_inspiral_options
+    module procedure new_knell_inspiral_options
+  end interface
+  private :: new_knell_inspiral_options
+
   interface knell_observatory
     module procedure new_knell_observatory
   end interface
@@ -1814,6 +1900,21 @@ contains
     if (present(mass_2_msun)) made%mass_2_msun = mass_2_msun
     if (present(lambda_1)) made%lambda_1 = lambda_1
     if (present(lambda_2)) made%lambda_2 = lambda_2
+    if (present(radius_km)) made%radius_km = radius_km
+    if (present(spectral_type)) made%spectral_type = spectral_type
+  end function
+
+  function new_knell_inspiral_options(preset, truncate_sigma, radius_km, spectral_type) &
+        result(made)
+    integer, intent(in), optional :: preset
+    real(c_double), intent(in), optional :: truncate_sigma
+    real(c_double), intent(in), optional :: radius_km
+    integer, intent(in), optional :: spectral_type
+    type(knell_inspiral_options) :: made
+    if (knell_inspiral_options_init(made, c_sizeof(made)) /= KNELL_OK) &
+      error stop "libknell is older than the module"
+    if (present(preset)) made%preset = preset
+    if (present(truncate_sigma)) made%truncate_sigma = truncate_sigma
     if (present(radius_km)) made%radius_km = radius_km
     if (present(spectral_type)) made%spectral_type = spectral_type
   end function

@@ -67,9 +67,12 @@ struct Model {
 
 class PostmergerSampler final : public ModelSampler<Model, PostmergerFit> {
  public:
-  PostmergerSampler(SamplerSetup made_from, std::shared_ptr<const Model> source, bool wants_flow)
-      : ModelSampler(std::move(made_from), std::move(source)),
-        subsets_(model().likelihood, setup, fit(), wants_flow) {}
+  PostmergerSampler(SamplerSetup made_from, std::shared_ptr<const Model> source, bool wants_flow,
+                    std::shared_ptr<const InspiralForFit> joined)
+      : ModelSampler(std::move(made_from), std::move(source), joined ? &joined->prior : nullptr),
+        joined_(std::move(joined)),
+        subsets_(model().likelihood, setup, fit(), wants_flow,
+                 joined_ ? joined_->inspiral : nullptr) {}
 
   [[nodiscard]] SubsetFits& subsets() const { return subsets_; }
   [[nodiscard]] bool is_extended() const override { return subsets_.enabled(); }
@@ -82,14 +85,20 @@ class PostmergerSampler final : public ModelSampler<Model, PostmergerFit> {
     subsets_.visit_state(visit);
   }
 
-  [[nodiscard]] size_t derived_count() const override { return 1; }
+  [[nodiscard]] size_t derived_count() const override { return 1 + (joined_ ? kInspiralRows : 0); }
 
   void write_draws(Rows<double> values, Rows<double> extras) const override {
     const std::lock_guard lock(scratch_in_use_);
     value_of(fit().draws(values, extras[0], extras[1], extras[2], *setup.executor));
+    if (!joined_) return;
+    joined_->prior.draw_inspirals(values, setup.settings.seed, extras.slice(3, kInspiralRows),
+                                  *setup.executor);
   }
 
  private:
+  static constexpr size_t kInspiralRows = postmerger::JointPrior::kInspiralRowCount;
+
+  std::shared_ptr<const InspiralForFit> joined_;  ///< Null for exact values.
   mutable std::mutex scratch_in_use_;
   mutable SubsetFits subsets_;
 };
@@ -134,6 +143,30 @@ void map_points(const Model& model, Function function, const double* points, int
   model.scratch.lend(model.likelihood.scratch_size(executor->worker_count()), [&](Arena scratch) {
     value_of((model.likelihood.*function)(table, values, *executor, scratch));
   });
+}
+
+/// `inspiral` may be null.
+std::unique_ptr<PostmergerSampler> make_sampler(const std::shared_ptr<const Model>& model,
+                                                const std::shared_ptr<const Inspiral>& inspiral,
+                                                const knell_prior* priors, int64_t dimension,
+                                                const knell_sampler_options* options,
+                                                const knell_pool* pool) {
+  require_point_size(dimension);
+  const Vector<Prior> converted = priors_from_c(priors, dimension);
+  if (postmerger::has_merger_time(dimension)) {
+    require_usable_times(priors[dimension - 1], model->times);
+  }
+  const auto settings = settings_from_c(options, PostmergerFit::default_settings(converted));
+  std::uint64_t data_hash = model->data_hash;
+  std::shared_ptr<const InspiralForFit> joined;
+  if (inspiral) {
+    data_hash = hash<std::uint64_t>({inspiral->hash}, data_hash);
+    joined = make_shared_const<InspiralForFit>(InspiralForFit::Arguments{
+        inspiral, converted, postmerger::all_of(inspiral->oscillators.size())});
+  }
+  return std::make_unique<PostmergerSampler>(
+      SamplerSetup{converted, settings, data_hash, executor_of(pool)}, model,
+      options_or_defaults(options).method == KNELL_METHOD_FLOW, joined);
 }
 
 }  // namespace
@@ -195,15 +228,20 @@ knell_status knell_postmerger_create_sampler(const knell_postmerger* likelihood,
                                              const knell_pool* pool, knell_sampler** sampler,
                                              knell_error* error) {
   return create(sampler, error, [&] {
-    const auto& model = deref(likelihood, "likelihood").model;
-    require_point_size(dimension);
-    const Vector<Prior> converted = priors_from_c(priors, dimension);
-    if (postmerger::has_merger_time(dimension))
-      require_usable_times(priors[dimension - 1], model->times);
-    const auto settings = settings_from_c(options, PostmergerFit::default_settings(converted));
-    return std::make_unique<PostmergerSampler>(
-        SamplerSetup{converted, settings, model->data_hash, executor_of(pool)}, model,
-        options_or_defaults(options).method == KNELL_METHOD_FLOW);
+    return make_sampler(deref(likelihood, "likelihood").model, nullptr, priors, dimension, options,
+                        pool);
+  });
+}
+
+knell_status knell_inspiral_create_sampler(const knell_inspiral* inspiral,
+                                           const knell_postmerger* likelihood,
+                                           const knell_prior* priors, int64_t dimension,
+                                           const knell_sampler_options* options,
+                                           const knell_pool* pool, knell_sampler** sampler,
+                                           knell_error* error) {
+  return create(sampler, error, [&] {
+    return make_sampler(deref(likelihood, "likelihood").model, deref(inspiral, "inspiral").shared,
+                        priors, dimension, options, pool);
   });
 }
 

@@ -1,5 +1,6 @@
 // The post-merger source: relations, priors and waveforms.
 
+#include "capi/api/inspiral.hpp"
 #include "capi/api/prior.hpp"
 #include "capi/boundary.hpp"
 #include "lib/postmerger/priors.hpp"
@@ -14,6 +15,7 @@ namespace {
 static_assert(KNELL_SPECTRAL_TYPE_III == static_cast<int>(SpectralType::kIII) &&
               KNELL_OSCILLATOR_HIGH == static_cast<int>(Oscillator::kHigh) &&
               KNELL_PRESET_PAPER == static_cast<int>(Preset::kPaper) &&
+              KNELL_SPECTRAL_TYPE_COUNT == kSpectralTypeNames.size() &&
               KNELL_PARAMETERS_PER_OSCILLATOR == kFieldCount);
 
 bool has_masses(const knell_binary& stated) {
@@ -54,13 +56,10 @@ knell_prediction predict(const knell_binary& stated) {
   const Binary binary = {chirp_mass_of(stated), lambda_tilde_of(stated)};
   const double mean_mass_msun = has_masses(stated) ? (stated.mass_1_msun + stated.mass_2_msun) / 2
                                                    : equal_mass_msun(binary.chirp_mass_msun);
-  require(!given(stated.radius_km) || (stated.radius_km >= 5 && stated.radius_km <= 50),
-          "radius is ", stated.radius_km, "; expected a neutron star's, 5 to 50 km");
+  require_radius_and_type(stated.radius_km, stated.spectral_type);
   const double radius_km = given(stated.radius_km)
                                ? stated.radius_km
                                : radius_from_lambda_km(mean_mass_msun, binary.lambda_tilde);
-  require_within(stated.spectral_type, KNELL_SPECTRAL_TYPE_DERIVE, KNELL_SPECTRAL_TYPE_III,
-                 "spectral_type");
   const Frequencies frequencies = predicted_frequencies(binary);
   const Advisories care = advisories(binary);
   return {binary.chirp_mass_msun,
@@ -77,7 +76,9 @@ knell_prediction predict(const knell_binary& stated) {
           care.prompt_collapse_likely};
 }
 
-Vector<Oscillator> oscillators_of(const int64_t* codes, int64_t count) {
+}  // namespace
+
+Vector<Oscillator> knell::capi::oscillators_of(const int64_t* codes, int64_t count) {
   require_within(count, 1, kMaxOscillators, "the number of oscillators");
   Vector<Oscillator> oscillators;
   for (const int64_t code : array(codes, count, "oscillators")) {
@@ -89,7 +90,24 @@ Vector<Oscillator> oscillators_of(const int64_t* codes, int64_t count) {
   return oscillators;
 }
 
-}  // namespace
+PriorSettings knell::capi::prior_settings_of(int64_t preset, double truncate_sigma) {
+  require_within(preset, KNELL_PRESET_DEFAULT, KNELL_PRESET_PAPER, "preset");
+  PriorSettings settings;
+  settings.preset = static_cast<Preset>(preset);
+  if (given(truncate_sigma)) {
+    require(truncate_sigma > 0, "truncate_sigma is ", truncate_sigma,
+            "; expected a positive number, or inf for no cut");
+    settings.truncate_sigma = truncate_sigma;
+  }
+  return settings;
+}
+
+void knell::capi::require_radius_and_type(double radius_km, int64_t spectral_type) {
+  require(!given(radius_km) || (radius_km >= 5 && radius_km <= 50), "radius is ", radius_km,
+          "; expected a neutron star's, 5 to 50 km");
+  require_within(spectral_type, KNELL_SPECTRAL_TYPE_DERIVE, KNELL_SPECTRAL_TYPE_III,
+                 "spectral_type");
+}
 
 knell_status knell_binary_init(knell_binary* binary, int64_t size, knell_error* error) {
   const knell_binary defaults = {.size = sizeof(knell_binary),
@@ -115,15 +133,9 @@ knell_status knell_postmerger_get_priors(const knell_binary* binary, int64_t pre
                                          int64_t dimension, knell_error* error) {
   return guard(error, [&] {
     const knell_prediction predicted = predict(sized(binary, "binary"));
-    require_within(preset, KNELL_PRESET_DEFAULT, KNELL_PRESET_PAPER, "preset");
-    PriorSettings settings = {{predicted.chirp_mass_msun, predicted.lambda_tilde},
-                              static_cast<SpectralType>(predicted.spectral_type),
-                              static_cast<Preset>(preset)};
-    if (given(truncate_sigma)) {
-      require(truncate_sigma > 0, "truncate_sigma is ", truncate_sigma,
-              "; expected a positive number, or inf for no cut");
-      settings.truncate_sigma = truncate_sigma;
-    }
+    PriorSettings settings = prior_settings_of(preset, truncate_sigma);
+    settings.binary = {predicted.chirp_mass_msun, predicted.lambda_tilde};
+    settings.spectral_type = static_cast<SpectralType>(predicted.spectral_type);
     const Vector<Oscillator> chosen = oscillators_of(oscillators, oscillator_count);
     const auto result = rows(priors, dimension, chosen.size(), kFieldCount, "priors").flat();
 

@@ -27,6 +27,12 @@ sampler::Settings settings_for(Span<const Prior> priors, sampler::Settings whole
   return whole;
 }
 
+std::optional<InspiralForFit> joined_to(const std::shared_ptr<const Inspiral>& inspiral,
+                                        Span<const Prior> all, Subset subset) {
+  if (!inspiral) return std::nullopt;
+  return InspiralForFit({inspiral, all, subset});
+}
+
 knell_hypothesis to_c(const postmerger::Hypothesis& hypothesis, int64_t basis = KNELL_BASIS_SUM) {
   return {.log_bayes_factor = hypothesis.log_bayes_factor,
           .log_bayes_factor_error = hypothesis.log_error,
@@ -43,18 +49,22 @@ SubsetFits::Fit::Fit(const SubsetFits& owner, Subset of)
     : subset(of),
       priors(priors_of(owner.setup_.priors, of)),
       settings(settings_for(priors, owner.setup_.settings, owner.wants_flow_)),
+      joined(joined_to(owner.inspiral_, owner.setup_.priors, of)),
       block(PostmergerFit::workspace_size(owner.likelihood_, priors, settings,
                                           owner.setup_.executor->worker_count())),
       arena(block.arena()),
       fit(value_of(PostmergerFit::create(owner.likelihood_, priors, settings,
-                                         owner.setup_.executor->worker_count(), arena))) {}
+                                         owner.setup_.executor->worker_count(), arena,
+                                         joined ? &joined->prior : nullptr))) {}
 
 SubsetFits::SubsetFits(const postmerger::Likelihood& likelihood, const SamplerSetup& setup,
-                       const PostmergerFit& whole, bool wants_flow)
+                       const PostmergerFit& whole, bool wants_flow,
+                       std::shared_ptr<const Inspiral> inspiral)
     : likelihood_(likelihood),
       setup_(setup),
       whole_(whole),
       wants_flow_(wants_flow),
+      inspiral_(std::move(inspiral)),
       state_{SubsetEvidence(setup.priors.size() / postmerger::kFieldCount)} {}
 
 Subset SubsetFits::all() const {
@@ -80,15 +90,19 @@ void SubsetFits::add(Subset subset, const PostmergerFit& fit) {
   Vector<double> log_likelihoods(summary.draw_count);
   const Rows<double> points(storage.data(), summary.draw_count, priors.size());
   value_of(fit.sampler().draws(points, absl::MakeSpan(log_likelihoods)));
+  Executor& executor = *setup_.executor;
+  const postmerger::JointPrior* joint = fit.joint_prior();
+  if (joint != nullptr)
+    joint->add_log_ratios(points, -1, absl::MakeSpan(log_likelihoods), executor);
 
   const sampler::Settings& settings = setup_.settings;
   const postmerger::ChainDraws draws = {points, log_likelihoods, settings.particles,
                                         settings.effective_draws, summary.effective_draws};
-  Executor& executor = *setup_.executor;
   const Block scratch(subset_ratios_scratch_size(likelihood_, draws, executor.worker_count()));
   postmerger::PerSubset<postmerger::SubsetRatio> ratios;
   value_of(find_subset_ratios(likelihood_, priors, draws, settings.seed, executor, scratch.arena(),
                               ratios));
+  if (joint != nullptr) joint->correct(subset, ratios);
   evidence.add_fit(subset, summary.log_evidence, summary.log_evidence_error, ratios);
 }
 
@@ -99,10 +113,14 @@ void SubsetFits::step() {
   if (!in_flight_ || in_flight_->subset != next) in_flight_.emplace(*this, next);
   PostmergerFit& fit = in_flight_->fit;
   if (fit.sampler().progress().phase != Phase::kFinished) {
-    value_of(fit.step(*setup_.executor));
-    return;
+    const Result<sampler::Progress> stepped = fit.step(*setup_.executor);
+    if (stepped.ok()) return;
+    // A joint prior may leave a subset that lacks `peak` nowhere to be.
+    if (stepped.error() != Error::kNoFiniteLikelihood) fail(stepped.error());
+    state_.evidence.add_failure(next);
+  } else {
+    add(next, fit);
   }
-  add(next, fit);
   state_.likelihood_calls += fit.sampler().progress().likelihood_calls;
   in_flight_.reset();
 }

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <optional>
 
+#include "capi/api/inspiral.hpp"
 #include "capi/api/sampler.hpp"
 #include "lib/inference/postmerger_fit.hpp"
 #include "lib/postmerger/subset_evidence.hpp"
@@ -14,8 +15,10 @@ namespace knell::capi {
 class SubsetFits {
  public:
   /// The arguments outlive this. `wants_flow` is whether the caller asked for that method.
+  /// `inspiral` is the whole fit's, or null.
   SubsetFits(const postmerger::Likelihood& likelihood, const SamplerSetup& setup,
-             const inference::PostmergerFit& whole, bool wants_flow);
+             const inference::PostmergerFit& whole, bool wants_flow,
+             std::shared_ptr<const Inspiral> inspiral);
 
   /// Makes the further fits a part of the run.
   void enable() { enabled_ = true; }
@@ -47,6 +50,7 @@ class SubsetFits {
     postmerger::Subset subset;
     Vector<Prior> priors;
     sampler::Settings settings;
+    std::optional<InspiralForFit> joined;
     Block block;
     Arena arena;
     inference::PostmergerFit fit;
@@ -60,6 +64,7 @@ class SubsetFits {
   const SamplerSetup& setup_;
   const inference::PostmergerFit& whole_;
   bool wants_flow_;
+  std::shared_ptr<const Inspiral> inspiral_;
   bool enabled_ = false;
   State state_;
   std::mutex first_use_;  ///< Threads may ask a finished run for its hypotheses together.

@@ -487,6 +487,58 @@ knell_status knell_postmerger_fit_subsets(knell_sampler* sampler, knell_error* e
 knell_status knell_postmerger_get_hypothesis(const knell_sampler* sampler, int64_t kind,
                                              int64_t index, knell_hypothesis* hypothesis,
                                              knell_error* error);
+/* The inspiral's posterior, in place of a knell_binary. Its draws' frequency priors, redshifted,
+ * form a mixture. Draws that predict no remnant in the network's band are left out. */
+typedef struct knell_inspiral knell_inspiral;
+
+/* A draw is: the chirp mass in the source's frame in solar masses, the mass ratio, lambda_tilde,
+ * the redshift and a weight. */
+#define KNELL_INSPIRAL_COLUMN_COUNT 5
+#define KNELL_SPECTRAL_TYPE_COUNT 4
+
+/* As in knell_postmerger_get_priors and knell_binary. The last two hold for every draw. */
+typedef struct knell_inspiral_options {
+  int64_t size;
+  int64_t preset;
+  double truncate_sigma;
+  double radius_km;
+  int64_t spectral_type;
+} knell_inspiral_options;
+knell_status knell_inspiral_options_init(knell_inspiral_options* options, int64_t size,
+                                         knell_error* error);
+
+/* From 1 to 2^20 draws. `options` may be null. It never changes. */
+knell_status knell_inspiral_create(const knell_network* network,
+                                   const knell_inspiral_options* options,
+                                   const int64_t* oscillators, int64_t oscillator_count,
+                                   const double* draws, int64_t draws_length,
+                                   knell_inspiral** inspiral, knell_error* error);
+void knell_inspiral_free(knell_inspiral* inspiral);
+
+/* Means and shares by weight. All but the first are of the draws that are kept. */
+typedef struct knell_inspiral_info {
+  double share_left_out;
+  double chirp_mass_msun, lambda_tilde, redshift;
+  double f_peak_hz, f_spiral_hz, f_2m0_hz; /* Redshifted. */
+  double type_shares[KNELL_SPECTRAL_TYPE_COUNT];
+  double share_outside_calibration, share_likely_to_collapse;
+} knell_inspiral_info;
+knell_status knell_inspiral_get_info(const knell_inspiral* inspiral, knell_inspiral_info* info,
+                                     knell_error* error);
+
+/* Writes a prior for each parameter of its oscillators. A frequency's only covers the mixture. */
+knell_status knell_inspiral_get_priors(const knell_inspiral* inspiral, knell_prior* priors,
+                                       int64_t dimension, knell_error* error);
+
+/* As knell_postmerger_create_sampler, but each frequency whose prior is still the one from
+ * knell_inspiral_get_priors follows the mixture. After the spectral peak, it derives the updated
+ * inspiral: the chirp mass in the source's frame, lambda_tilde and the KNELL_SPECTRAL_TYPE_*. */
+knell_status knell_inspiral_create_sampler(const knell_inspiral* inspiral,
+                                           const knell_postmerger* likelihood,
+                                           const knell_prior* priors, int64_t dimension,
+                                           const knell_sampler_options* options,
+                                           const knell_pool* pool, knell_sampler** sampler,
+                                           knell_error* error);
 
 /* From equally weighted points, writes three rows (the 5%, 50% and 95% quantiles) to each output:
  * waveforms of half a segment, and sqrt((|h+(f)|^2 + |hx(f)|^2) / 2) over the band. If a merger

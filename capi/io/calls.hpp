@@ -39,6 +39,7 @@ struct Free {
   void operator()(knell_flow* handle) const { knell_flow_free(handle); }
   void operator()(knell_trainer* handle) const { knell_trainer_free(handle); }
   void operator()(knell_foreground* handle) const { knell_foreground_free(handle); }
+  void operator()(knell_inspiral* handle) const { knell_inspiral_free(handle); }
   void operator()(knell_mbhb* handle) const { knell_mbhb_free(handle); }
   void operator()(knell_network* handle) const { knell_network_free(handle); }
   void operator()(knell_postmerger* handle) const { knell_postmerger_free(handle); }

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "capi/io/postmerger_checks.hpp"
+#include "capi/io/postmerger_inspiral.hpp"
 #include "capi/io/postmerger_model.hpp"
 #include "capi/io/postmerger_time.hpp"
 #include "lib/postmerger/oscillator.hpp"
@@ -47,9 +48,6 @@ void record(const knell_prediction& prediction, const CaseTable& source) {
   source.record("predicted_f_peak", prediction.f_peak_hz);
   source.record("predicted_f_spiral", prediction.f_spiral_hz);
   source.record("predicted_f_2m0", prediction.f_2m0_hz);
-  source.record("largest_residual_f_peak", postmerger::kLargestResiduals.peak_hz);
-  source.record("largest_residual_f_spiral", postmerger::kLargestResiduals.spiral_hz);
-  source.record("largest_residual_f_2m0", postmerger::kLargestResiduals.two_minus_zero_hz);
 }
 
 /// The nearest known key would be a poor hint for these.
@@ -64,24 +62,82 @@ void refuse_priors_of_absent_oscillators(const CaseTable& prior, Span<const int6
   }
 }
 
-std::vector<Parameter> read_parameters(const CaseTable& top, const CaseTable& prior,
-                                       const knell_binary& binary) {
-  const CaseTable source = top.table("source");
-  const auto names =
-      source.texts("oscillators", {kOscillatorNames.begin(), kOscillatorNames.end()});
-  const auto oscillators =
-      within(source.where("oscillators"), [&] { return oscillators_named(names); });
-  const int64_t preset = prior.choice("preset", kPresetNames, KNELL_PRESET_DEFAULT);
-  const double truncate_sigma = prior.number("truncate_sigma", kNotGiven);
+/// What the case says about the presets' priors.
+struct Presets {
+  explicit Presets(const CaseTable& top) {
+    const CaseTable source = top.table("source");
+    source.record("largest_residual_f_peak", postmerger::kLargestResiduals.peak_hz);
+    source.record("largest_residual_f_spiral", postmerger::kLargestResiduals.spiral_hz);
+    source.record("largest_residual_f_2m0", postmerger::kLargestResiduals.two_minus_zero_hz);
+    const auto names =
+        source.texts("oscillators", {kOscillatorNames.begin(), kOscillatorNames.end()});
+    oscillators = within(source.where("oscillators"), [&] { return oscillators_named(names); });
+    preset = top.table("prior").choice("preset", kPresetNames, KNELL_PRESET_DEFAULT);
+    truncate_sigma = top.table("prior").number("truncate_sigma", kNotGiven);
+  }
 
-  auto parameters = within(top.where(), [&] {
-    return postmerger_parameters(binary, preset, truncate_sigma, oscillators);
-  });
-  refuse_priors_of_absent_oscillators(prior, oscillators);
-  if (const auto time = merger_time_parameter(source, prior)) parameters.push_back(*time);
+  std::vector<int64_t> oscillators;
+  int64_t preset;
+  double truncate_sigma;
+};
+
+std::vector<Parameter> named(Span<const int64_t> oscillators, Span<const knell_prior> priors) {
+  std::vector<Parameter> parameters;
+  for (const int64_t code : oscillators) {
+    for (const std::string_view field : kFieldNames) {
+      parameters.push_back({concat(field, "_", kOscillatorNames[code]), priors[parameters.size()]});
+    }
+  }
+  return parameters;
+}
+
+void apply_stated_priors(const CaseTable& top, const Presets& presets,
+                         std::vector<Parameter>& parameters) {
+  const CaseTable prior = top.table("prior");
+  refuse_priors_of_absent_oscillators(prior, presets.oscillators);
+  if (auto time = merger_time_parameter(top.table("source"), prior)) parameters.push_back(*time);
   override_priors(prior, {"preset", "truncate_sigma"}, absl::MakeSpan(parameters));
   check_units(prior, parameters);
-  return parameters;
+}
+
+/// These two fill in the parameters and the advisories about the source.
+PostmergerParts read_with_exact_values(const CaseTable& top, Case& analysis) {
+  const CaseTable source = top.table("source");
+  const knell_binary binary = read_binary(source);
+  const auto prediction =
+      within(source.where(), [&] { return get<knell_prediction>(knell_binary_predict, &binary); });
+  record(prediction, source);
+  const Presets presets(top);
+  analysis.parameters = within(top.where(), [&] {
+    return postmerger_parameters(binary, presets.preset, presets.truncate_sigma,
+                                 presets.oscillators);
+  });
+  apply_stated_priors(top, presets, analysis.parameters);
+  analysis.advisories = advisories_of(prediction);
+  Network network = read_network(top);
+  if (prediction.f_peak_hz < network.options.minimum_frequency_hz ||
+      prediction.f_peak_hz > network.options.maximum_frequency_hz) {
+    analysis.advisories.push_back(absl::StrFormat(
+        "the predicted f_peak, %.0f Hz, is outside the band of %g to %g Hz", prediction.f_peak_hz,
+        network.options.minimum_frequency_hz, network.options.maximum_frequency_hz));
+  }
+  return {std::move(network), nullptr, nullptr};
+}
+
+PostmergerParts read_with_posterior(const CaseTable& top, Case& analysis) {
+  const CaseTable source = top.table("source");
+  const knell_binary binary = read_binary(source);
+  const Presets presets(top);
+  const knell_inspiral_options options = {sizeof(options), presets.preset, presets.truncate_sigma,
+                                          binary.radius_km, binary.spectral_type};
+  Network network = read_network(top);
+  auto inspiral = read_inspiral(source, network, options, presets.oscillators, analysis.advisories);
+  std::vector<knell_prior> priors(presets.oscillators.size() * kFieldNames.size());
+  call(knell_inspiral_get_priors, inspiral.get(), priors.data(), length_of(priors));
+  analysis.parameters = named(presets.oscillators, priors);
+  apply_stated_priors(top, presets, analysis.parameters);
+  std::ranges::copy(inspiral_columns(), std::back_inserter(analysis.derived));
+  return {std::move(network), std::move(inspiral), nullptr};
 }
 
 }  // namespace
@@ -90,35 +146,21 @@ Case read_postmerger_case(const CaseTable& top) {
   top.allow({"model", "label", "source", "prior", "data", "detector", "sampler"});
   const CaseTable source = top.table("source");
   source.allow({"chirp_mass", "lambda_tilde", "mass_1", "mass_2", "lambda_1", "lambda_2", "radius",
-                "spectral_type", "oscillators", "geocent_time", "geocent_time_error", "ra", "dec",
-                "psi"});
-  const knell_binary binary = read_binary(source);
-  const auto prediction =
-      within(source.where(), [&] { return get<knell_prediction>(knell_binary_predict, &binary); });
-  record(prediction, source);
-
+                "inspiral_posterior", "inspiral_label", "redshift", "spectral_type", "oscillators",
+                "geocent_time", "geocent_time_error", "ra", "dec", "psi"});
   Case analysis;
-  const CaseTable prior = top.table("prior");
-  analysis.parameters = read_parameters(top, prior, binary);
   analysis.derived = {{"spectral_peak"}};
-  analysis.advisories = advisories_of(prediction);
-  Network network = read_network(top);
-  std::ranges::copy(network.advisories, std::back_inserter(analysis.advisories));
-  if (prediction.f_peak_hz < network.options.minimum_frequency_hz ||
-      prediction.f_peak_hz > network.options.maximum_frequency_hz) {
-    analysis.advisories.push_back(absl::StrFormat(
-        "the predicted f_peak, %.0f Hz, is outside the band of %g to %g Hz", prediction.f_peak_hz,
-        network.options.minimum_frequency_hz, network.options.maximum_frequency_hz));
-  }
-  const double sample_rate_hz = network.options.sample_rate_hz;
-  Owned<knell_postmerger> owned(within(top.where(), [&] {
-    return get<knell_postmerger*>(knell_postmerger_create, network.handle.get());
+  PostmergerParts parts = has_inspiral_posterior(source) ? read_with_posterior(top, analysis)
+                                                         : read_with_exact_values(top, analysis);
+  std::ranges::copy(parts.network.advisories, std::back_inserter(analysis.advisories));
+  const double sample_rate_hz = parts.network.options.sample_rate_hz;
+  parts.likelihood.reset(within(top.where(), [&] {
+    return get<knell_postmerger*>(knell_postmerger_create, parts.network.handle.get());
   }));
-  const knell_postmerger* likelihood = owned.get();
-  analysis.model = within(
-      top.where(), [&] { return make_postmerger_model(std::move(network), std::move(owned)); });
+  const knell_postmerger* likelihood = parts.likelihood.get();
+  analysis.model = within(top.where(), [&] { return make_postmerger_model(std::move(parts)); });
   check_merger_times(top, analysis.parameters, likelihood);
-  limit_frequencies(prior, sample_rate_hz, absl::MakeSpan(analysis.parameters));
+  limit_frequencies(top.table("prior"), sample_rate_hz, absl::MakeSpan(analysis.parameters));
   return analysis;
 }
 
@@ -138,13 +180,7 @@ std::vector<Parameter> postmerger_parameters(const knell_binary& binary, int64_t
   std::vector<knell_prior> priors(oscillators.size() * kFieldNames.size());
   call(knell_postmerger_get_priors, &binary, preset, truncate_sigma, oscillators.data(),
        length_of(oscillators), priors.data(), length_of(priors));
-  std::vector<Parameter> parameters;
-  for (const int64_t code : oscillators) {
-    for (const std::string_view field : kFieldNames) {
-      parameters.push_back({concat(field, "_", kOscillatorNames[code]), priors[parameters.size()]});
-    }
-  }
-  return parameters;
+  return named(oscillators, priors);
 }
 
 std::vector<std::string> advisories_of(const knell_prediction& prediction) {

@@ -3,6 +3,7 @@
 #include "capi/io/postmerger_checks.hpp"
 #include "capi/io/postmerger_curves.hpp"
 #include "capi/io/postmerger_evidence.hpp"
+#include "capi/io/postmerger_inspiral.hpp"
 #include "capi/io/postmerger_time.hpp"
 #include "capi/io/text_table.hpp"
 #include "lib/postmerger/merger_time.hpp"
@@ -37,8 +38,11 @@ double highest_log_likelihood(const Posterior& posterior) {
 
 class PostmergerModel final : public Model {
  public:
-  PostmergerModel(Network network, Owned<knell_postmerger> likelihood)
-      : network_(std::move(network)), likelihood_(std::move(likelihood)), coverage_(network_) {}
+  explicit PostmergerModel(PostmergerParts parts)
+      : network_(std::move(parts.network)),
+        inspiral_(std::move(parts.inspiral)),
+        likelihood_(std::move(parts.likelihood)),
+        coverage_(network_) {}
 
   [[nodiscard]] double log_noise_evidence() const override {
     return get<double>(knell_postmerger_get_noise_evidence, likelihood_.get());
@@ -53,6 +57,11 @@ class PostmergerModel final : public Model {
   [[nodiscard]] Owned<knell_sampler> create_sampler(Span<const knell_prior> priors,
                                                     const knell_sampler_options* options,
                                                     const knell_pool* pool) const override {
+    if (inspiral_) {
+      return Owned<knell_sampler>(
+          get<knell_sampler*>(knell_inspiral_create_sampler, inspiral_.get(), likelihood_.get(),
+                              priors.data(), length_of(priors), options, pool));
+    }
     return Owned<knell_sampler>(get<knell_sampler*>(knell_postmerger_create_sampler,
                                                     likelihood_.get(), priors.data(),
                                                     length_of(priors), options, pool));
@@ -98,6 +107,7 @@ class PostmergerModel final : public Model {
       report_oscillator_evidence(posterior, result);
       check_merger_time(posterior, result.advisories);
     }
+    if (inspiral_) report_inspiral(inspiral_.get(), posterior, result);
     return result;
   }
 
@@ -139,15 +149,15 @@ class PostmergerModel final : public Model {
 
  private:
   Network network_;
+  Owned<knell_inspiral> inspiral_;
   Owned<knell_postmerger> likelihood_;
   Coverage coverage_;
 };
 
 }  // namespace
 
-std::unique_ptr<const Model> make_postmerger_model(Network network,
-                                                   Owned<knell_postmerger> likelihood) {
-  return std::make_unique<PostmergerModel>(std::move(network), std::move(likelihood));
+std::unique_ptr<const Model> make_postmerger_model(PostmergerParts parts) {
+  return std::make_unique<PostmergerModel>(std::move(parts));
 }
 
 }  // namespace knell::io

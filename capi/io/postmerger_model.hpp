@@ -5,8 +5,12 @@
 
 namespace knell::io {
 
-/// From a network whose detectors all have their data.
-std::unique_ptr<const Model> make_postmerger_model(Network network,
-                                                   Owned<knell_postmerger> likelihood);
+struct PostmergerParts {
+  Network network;                 ///< Its detectors all have their data.
+  Owned<knell_inspiral> inspiral;  ///< Null for exact values.
+  Owned<knell_postmerger> likelihood;
+};
+
+std::unique_ptr<const Model> make_postmerger_model(PostmergerParts parts);
 
 }  // namespace knell::io

@@ -34,10 +34,12 @@ struct PostmergerFit::Parts {
 };
 
 PostmergerFit::PostmergerFit(const postmerger::Likelihood& likelihood,
-                             const sampler::Sampler& sampler, const Parts& parts)
+                             const sampler::Sampler& sampler, const Parts& parts,
+                             const postmerger::JointPrior* joint_prior)
     : likelihood_(likelihood),
       sampler_(sampler),
       priors_(parts.priors),
+      joint_prior_(joint_prior),
       log_likelihoods_(parts.log_likelihoods),
       likelihood_scratch_(parts.likelihood_scratch) {}
 
@@ -52,7 +54,8 @@ sampler::Settings PostmergerFit::default_settings(Span<const Prior> priors) {
 
 size_t PostmergerFit::workspace_size(const postmerger::Likelihood& likelihood,
                                      Span<const Prior> priors, const sampler::Settings& settings,
-                                     size_t worker_count) {
+                                     size_t worker_count,
+                                     const postmerger::JointPrior* /*joint_prior*/) {
   if (!validate(priors, settings).ok()) return 0;
   const auto take_parts = [&](Arena& arena) {
     return Parts(arena, likelihood, priors, settings, worker_count);
@@ -64,22 +67,25 @@ size_t PostmergerFit::workspace_size(const postmerger::Likelihood& likelihood,
 Result<PostmergerFit> PostmergerFit::create(const postmerger::Likelihood& likelihood,
                                             Span<const Prior> priors,
                                             const sampler::Settings& settings, size_t worker_count,
-                                            Arena& arena) {
+                                            Arena& arena,
+                                            const postmerger::JointPrior* joint_prior) {
   KNELL_TRY(validate(priors, settings));
+  if (joint_prior != nullptr && joint_prior->is_independent()) joint_prior = nullptr;
   const Parts parts(arena, likelihood, priors, settings, worker_count);
   if (arena.exhausted()) return Error::kWorkspaceTooSmall;
   copy(priors, parts.priors);
   postmerger::Moves* moves = parts.moves.empty() ? nullptr : parts.moves.data();
-  if (moves != nullptr) moves->initialise(parts.priors);
+  if (moves != nullptr) moves->initialise(parts.priors, joint_prior);
   const auto sampler = sampler::Sampler::create(priors, settings, worker_count, arena, moves);
   KNELL_TRY(sampler);
-  return PostmergerFit(likelihood, *sampler, parts);
+  return PostmergerFit(likelihood, *sampler, parts, joint_prior);
 }
 
 Result<sampler::Progress> PostmergerFit::step(Executor& executor) {
   const Rows<const double> points = sampler_.ask();
   const Span<double> values = log_likelihoods_.first(points.count());
   KNELL_TRY(likelihood_.evaluate(points, values, executor, Arena(likelihood_scratch_)));
+  if (joint_prior_ != nullptr) joint_prior_->add_log_ratios(points, 1, values, executor);
   return sampler_.tell(values, executor);
 }
 
@@ -89,6 +95,7 @@ Status PostmergerFit::draws(Rows<double> values, Span<double> log_likelihood,
   KNELL_TRY(sampler_.draws(values, log_likelihood));
   if (log_prior.size() != values.count()) return Error::kSizeMismatch;
   log_prior_densities(priors_, values, log_prior, executor);
+  if (joint_prior_ != nullptr) joint_prior_->add_log_ratios(values, 1, log_prior, executor);
   // The moves' own values differ from the likelihood's in their last digits.
   const Arena scratch(likelihood_scratch_);
   KNELL_TRY(likelihood_.evaluate(values, log_likelihood, executor, scratch));

@@ -1,5 +1,7 @@
 #include "lib/postmerger/collapsed_model.hpp"
 
+#include "lib/postmerger/joint_prior.hpp"
+
 namespace knell::postmerger {
 
 void CollapsedModel::collapse(Rows<const double> points, Span<Random> streams,
@@ -40,6 +42,24 @@ PerLane<double> CollapsedModel::merger_times_s(Rows<const double> collapsed) con
   PerLane<double> times_s{};
   time_prior().from_normal(gather(collapsed, time_coordinate(), times_s));
   return times_s;
+}
+
+PerLane<double> CollapsedModel::log_prior_ratios(Rows<const double> collapsed,
+                                                 const OscillatorValues& log10_amplitudes) const {
+  std::array<double, math::kMaxLanes * kMaxOscillators * kFieldCount> storage{};
+  const Rows<double> points(storage.data(), collapsed.count(), oscillator_count() * kFieldCount);
+  for (size_t j = 0; j < oscillator_count(); ++j) {
+    const auto write = [&](Field field, const PerLane<double>& values) {
+      for (size_t i = 0; i < points.count(); ++i) points[i][j * kFieldCount + field] = values[i];
+    };
+    write(kLog10Amplitude, log10_amplitudes[j]);
+    for (const Coordinate k : {kDampingCoordinate, kFrequencyCoordinate}) {
+      PerLane<double> values{};
+      prior(j, kShapeFields[k]).from_normal(gather(collapsed, j * kCollapsedCount + k, values));
+      write(kShapeFields[k], values);
+    }
+  }
+  return joint_prior->log_ratios(points);
 }
 
 }  // namespace knell::postmerger

@@ -23,11 +23,17 @@ constexpr size_t collapsed_size(size_t point_size) {
   return point_size / kFieldCount * kCollapsedCount + point_size % kFieldCount;
 }
 
+class JointPrior;
+
+/// A value for each oscillator in each lane.
+using OscillatorValues = std::array<PerLane<double>, kMaxOscillators>;
+
 /// The likelihood and priors, as the model's moves see them.
 struct CollapsedModel {
   NetworkWeights weights;
   Span<const Prior> priors;
   std::array<AmplitudePrior, kMaxOscillators> amplitude_priors;
+  const JointPrior* joint_prior = nullptr;  ///< If `priors` are only its envelope.
 
   [[nodiscard]] size_t oscillator_count() const { return priors.size() / kFieldCount; }
   [[nodiscard]] const Prior& prior(size_t oscillator, Field field) const {
@@ -48,6 +54,10 @@ struct CollapsedModel {
                                                 size_t oscillator) const;
 
   [[nodiscard]] PerLane<double> merger_times_s(Rows<const double> collapsed) const;
+
+  /// The joint prior's, for at most kMaxLanes collapsed points with these amplitudes.
+  [[nodiscard]] PerLane<double> log_prior_ratios(Rows<const double> collapsed,
+                                                 const OscillatorValues& log10_amplitudes) const;
 };
 
 }  // namespace knell::postmerger

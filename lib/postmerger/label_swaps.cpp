@@ -2,8 +2,7 @@
 
 #include <array>
 
-#include "lib/math/lane_fft.hpp"
-#include "lib/postmerger/waveform.hpp"
+#include "lib/postmerger/joint_prior.hpp"
 
 namespace knell::postmerger {
 namespace {
@@ -47,24 +46,51 @@ void exchange(const Slot& a, const Slot& b) {
   }
 }
 
+using Storage = std::array<double, math::kMaxLanes * kMaxOscillators * kFieldCount>;
+
+/// How the joint prior's ln r changes if the oscillators that start at these columns swap.
+PerLane<double> joint_prior_changes(const JointPrior& joint, Rows<const double> values,
+                                    size_t first, size_t second) {
+  Storage storage;
+  const Rows<double> swapped(storage.data(), values.count(), values.width());
+  copy(values.flat(), swapped.flat());
+  for (size_t i = 0; i < values.count(); ++i) {
+    std::swap_ranges(&swapped[i][second], &swapped[i][second + kFieldCount], &swapped[i][first]);
+  }
+  PerLane<double> changes = joint.log_ratios(swapped);
+  const PerLane<double> before = joint.log_ratios(values);
+  for (size_t i = 0; i < values.count(); ++i) changes[i] -= before[i];
+  return changes;
+}
+
 }  // namespace
 
-void swap_labels(Span<const Prior> priors, Rows<double> points, Span<Random> streams) {
-  std::array<double, math::kMaxLanes * kMaxOscillators * kFieldCount> storage;
+void swap_labels(const CollapsedModel& model, sampler::Particles particles,
+                 double inverse_temperature, Span<Random> streams) {
+  const Span<const Prior> priors = oscillator_part(model.priors);
+  const Rows<double> points = particles.points;
+  Storage storage;
   const Rows<double> values(storage.data(), points.count(), priors.size());
   from_normal(priors, points, values);
-  for (size_t i = 0; i < points.count(); ++i) {
-    const auto slot = [&](size_t first) {
-      return Slot{priors.subspan(first), values[i].subspan(first), points[i].subspan(first)};
-    };
-    for (size_t first = 0; first < priors.size(); first += kFieldCount) {
-      for (size_t second = 0; second < first; second += kFieldCount) {
-        const Slot a = slot(first);
-        const Slot b = slot(second);
-        if (!can_hold(a, b.values) || !can_hold(b, a.values)) continue;
+  const auto slot = [&](size_t i, size_t first) {
+    return Slot{priors.subspan(first), values[i].subspan(first), points[i].subspan(first)};
+  };
+  for (size_t first = 0; first < priors.size(); first += kFieldCount) {
+    for (size_t second = 0; second < first; second += kFieldCount) {
+      const PerLane<double> changes =
+          model.joint_prior != nullptr
+              ? joint_prior_changes(*model.joint_prior, values, first, second)
+              : PerLane<double>{};
+      for (size_t i = 0; i < points.count(); ++i) {
+        const Slot a = slot(i, first);
+        const Slot b = slot(i, second);
+        if (!can_hold(a, b.values) || !can_hold(b, a.values) || !std::isfinite(changes[i]))
+          continue;
         // Barker's rule, under which equal priors swap half of the time and not back and forth.
-        const double chance = 1 / (1 + math::exp(-log_prior_ratio(a, b)));
-        if (streams[i].uniform() < chance) exchange(a, b);
+        const double log_odds = log_prior_ratio(a, b) + inverse_temperature * changes[i];
+        if (!(streams[i].uniform() < 1 / (1 + math::exp(-log_odds)))) continue;
+        exchange(a, b);
+        particles.log_likelihoods[i] += changes[i];
       }
     }
   }

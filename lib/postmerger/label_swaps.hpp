@@ -1,13 +1,13 @@
 #pragma once
 
-#include "lib/math/prior.hpp"
-#include "lib/math/random.hpp"
+#include "lib/postmerger/collapsed_model.hpp"
+#include "lib/sampler/model_moves.hpp"
 
 namespace knell::postmerger {
 
-/// Metropolis moves that exchange two oscillators' parameters, for at most kMaxLanes points in
-/// normal coordinates with a stream for each. The waveform stays, so only the priors decide.
-/// Those are the oscillators' alone.
-void swap_labels(Span<const Prior> priors, Rows<double> points, Span<Random> streams);
+/// Metropolis moves that exchange two oscillators' parameters, for at most kMaxLanes particles with
+/// a stream for each. The waveform stays, so only the priors decide.
+void swap_labels(const CollapsedModel& model, sampler::Particles particles,
+                 double inverse_temperature, Span<Random> streams);
 
 }  // namespace knell::postmerger

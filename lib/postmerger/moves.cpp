@@ -78,7 +78,8 @@ Moves::Moves(Arena& arena, const NetworkWeights& weights, size_t point_size,
       arena.take_each(worker_count, [&] { return Walker(arena, weights, oscillator_count); });
 }
 
-void Moves::initialise(Span<const Prior> priors) {
+void Moves::initialise(Span<const Prior> priors, const JointPrior* joint_prior) {
+  model_.joint_prior = joint_prior;
   model_.priors = priors;
   joint_.mixture.initialise(kJointPriorWeight);
   for (size_t j = 0; j < model_.oscillator_count(); ++j) {
@@ -160,17 +161,18 @@ std::uint64_t Moves::move(sampler::Particles particles, double inverse_temperatu
   // Each particle has its own stream and its own lane, so how they are grouped changes no bit.
   const auto move_group = [&](size_t first, size_t count, size_t worker) {
     Streams streams(key, Purpose::kModelMove, first, count);
-    const Rows<double> points = particles.points.slice(first, count);
-    swap_labels(oscillator_part(model_.priors), points, streams.span());
+    const sampler::Particles group = {particles.points.slice(first, count),
+                                      particles.log_likelihoods.subspan(first, count)};
+    swap_labels(model_, group, inverse_temperature, streams.span());
     Walker& walker = walkers_[worker];
-    walker.load(model_, points, streams.span(), inverse_temperature);
+    walker.load(model_, group.points, streams.span(), inverse_temperature);
     for (const Reach reach : kSweeps) {
       for (size_t j = 0; j < oscillators; ++j) walker.update_one(j, oscillators_[j].mixture, reach);
       for (const Proposal& time : time_) walker.update_time(time.mixture, reach);
     }
     for (const Reach reach : kJointMoves) walker.update_all(joint_.mixture, reach);
     walker.last_step().report(jumps, first);
-    walker.store({points, particles.log_likelihoods.subspan(first)});
+    walker.store(group);
   };
   for_each_chunk(executor, particles.points.count(), math::lane_count(), move_group);
   const size_t calls_per_particle =

@@ -19,8 +19,8 @@ class Moves final : public sampler::ModelMoves {
   Moves(Arena& arena, const NetworkWeights& weights, size_t point_size,
         const sampler::Settings& settings, size_t worker_count);
 
-  /// `priors` must outlive this.
-  void initialise(Span<const Prior> priors);
+  /// The priors must outlive this. `joint_prior` may be null.
+  void initialise(Span<const Prior> priors, const JointPrior* joint_prior);
 
   [[nodiscard]] sampler::Pace pace() const override;
   void adapt(const sampler::TrainingSet& set, double inverse_temperature, RandomKey key,

@@ -7,7 +7,6 @@ namespace knell::postmerger {
 namespace {
 
 constexpr double kLowestHz = 1000;
-constexpr double kHighestHz = 5000;
 constexpr double kPaperHighOffsetHz = 300;
 
 /// The paper takes each relation's largest residual to be this many standard deviations.
@@ -24,10 +23,11 @@ struct Gaussian {
   [[nodiscard]] double at(double sigmas) const { return mean_hz + sigmas * sigma_hz; }
 };
 
-/// The priors of the four frequencies, indexed by Oscillator.
-std::array<Prior, kMaxOscillators> frequency_priors(const PriorSettings& settings) {
+}  // namespace
+
+std::array<Prior, kMaxOscillators> frequency_priors(const PriorSettings& settings,
+                                                    const Frequencies& predicted) {
   const bool paper = settings.preset == Preset::kPaper;
-  const Frequencies predicted = predicted_frequencies(settings.binary);
   const Gaussian peak = {predicted.peak_hz,
                          paper ? kLargestResiduals.peak_hz / kResidualSigmas : kDefaultPeakSigmaHz};
   const Gaussian spiral = {predicted.spiral_hz, kLargestResiduals.spiral_hz / kResidualSigmas};
@@ -55,7 +55,15 @@ std::array<Prior, kMaxOscillators> frequency_priors(const PriorSettings& setting
           Prior::uniform(high_start_hz, kHighestHz)};
 }
 
-}  // namespace
+std::array<Prior, kFieldCount> oscillator_priors(const Prior& frequency) {
+  std::array<Prior, kFieldCount> fields;
+  fields[kLog10Amplitude] = Prior::uniform(-24, -19);
+  fields[kLog10DampingTime] = Prior::uniform(-4, 0);
+  fields[kFrequency] = frequency;
+  fields[kDrift] = Prior::uniform(-6.4, 6.4);
+  fields[kPhase] = Prior::periodic(-math::kPi, math::kPi);
+  return fields;
+}
 
 Status make_priors(const PriorSettings& settings, Span<const Oscillator> oscillators,
                    Span<Prior> priors) {
@@ -64,19 +72,16 @@ Status make_priors(const PriorSettings& settings, Span<const Oscillator> oscilla
   }
   KNELL_TRY(settings.binary.validate());
   if (settings.truncate_sigma && !(*settings.truncate_sigma > 0)) return Error::kInvalidArgument;
+  const Frequencies predicted = predicted_frequencies(settings.binary);
   // Wherever one of the three is negative, this one is.
-  if (!(predicted_frequencies(settings.binary).two_minus_zero_hz > 0)) return Error::kOutOfRange;
+  if (!(predicted.two_minus_zero_hz > 0)) return Error::kOutOfRange;
 
-  const std::array frequencies = frequency_priors(settings);
+  const std::array frequencies = frequency_priors(settings, predicted);
   for (size_t j = 0; j < oscillators.size(); ++j) {
     if (std::ranges::count(oscillators, oscillators[j]) > 1) return Error::kInvalidArgument;
-    const Span<Prior> fields = priors.subspan(j * kFieldCount, kFieldCount);
-    fields[kLog10Amplitude] = Prior::uniform(-24, -19);
-    fields[kLog10DampingTime] = Prior::uniform(-4, 0);
-    fields[kFrequency] = frequencies[static_cast<size_t>(oscillators[j])];
-    fields[kDrift] = Prior::uniform(-6.4, 6.4);
-    fields[kPhase] = Prior::periodic(-math::kPi, math::kPi);
-    if (!fields[kFrequency].validate().ok()) return Error::kOutOfRange;
+    const Prior& frequency = frequencies[static_cast<size_t>(oscillators[j])];
+    if (!frequency.validate().ok()) return Error::kOutOfRange;
+    copy(oscillator_priors(frequency), priors.subspan(j * kFieldCount));
   }
   return Ok{};
 }

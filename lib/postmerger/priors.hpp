@@ -25,6 +25,16 @@ struct PriorSettings {
   std::optional<double> truncate_sigma = std::nullopt;
 };
 
+/// Where the presets' uniform priors end.
+inline constexpr double kHighestHz = 5000;
+
+/// Indexed by Oscillator, and about these predictions in place of the binary's. Any may be invalid.
+std::array<Prior, kMaxOscillators> frequency_priors(const PriorSettings& settings,
+                                                    const Frequencies& predicted);
+
+/// The presets' priors of one oscillator, in Field order.
+std::array<Prior, kFieldCount> oscillator_priors(const Prior& frequency);
+
 /// Writes kFieldCount priors, in Field order, for each of 1 to 4 different oscillators.
 ///
 /// kInvalidArgument for a repeated oscillator, an invalid binary, or a cut that is not positive.

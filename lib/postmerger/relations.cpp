@@ -29,14 +29,18 @@ double chirp_mass_msun(double mass_1_msun, double mass_2_msun) {
   return math::pow(mass_1_msun * mass_2_msun, 0.6) / math::pow(mass_1_msun + mass_2_msun, 0.2);
 }
 
+double lambda_tilde_of(Star a, Star b) {
+  const double total_msun = a.mass_msun + b.mass_msun;
+  const double terms = tidal_term(a.mass_msun / total_msun, a.lambda) +
+                       tidal_term(b.mass_msun / total_msun, b.lambda);
+  return 16 * terms / 13;
+}
+
 Result<Binary> binary_of(Star a, Star b) {
   for (const Star& star : {a, b}) {
     if (!is_positive(star.mass_msun) || !(star.lambda >= 0)) return Error::kInvalidArgument;
   }
-  const double total_msun = a.mass_msun + b.mass_msun;
-  const double terms = tidal_term(a.mass_msun / total_msun, a.lambda) +
-                       tidal_term(b.mass_msun / total_msun, b.lambda);
-  const Binary binary = {chirp_mass_msun(a.mass_msun, b.mass_msun), 16 * terms / 13};
+  const Binary binary = {chirp_mass_msun(a.mass_msun, b.mass_msun), lambda_tilde_of(a, b)};
   KNELL_TRY(binary.validate());
   return binary;
 }

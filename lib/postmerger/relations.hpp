@@ -26,7 +26,10 @@ struct Star {
 /// For positive masses.
 double chirp_mass_msun(double mass_1_msun, double mass_2_msun);
 
-/// Eq. 5. kInvalidArgument unless the masses are positive and the deformabilities not negative.
+/// Eq. 5, with the masses in any unit.
+double lambda_tilde_of(Star a, Star b);
+
+/// kInvalidArgument unless the masses are positive and the deformabilities not negative.
 Result<Binary> binary_of(Star a, Star b);
 
 /// The mass of each star, if they are equal.

@@ -1,5 +1,7 @@
 #include "lib/postmerger/survey.hpp"
 
+#include "lib/math/linear.hpp"
+#include "lib/math/statistics.hpp"
 #include "lib/postmerger/scouts.hpp"
 
 namespace knell::postmerger {
@@ -9,6 +11,25 @@ constexpr double kScoutChance = 0.5;
 
 /// Laplace's estimate can be far off on a curved ridge, so modes this much lighter still count.
 constexpr double kLogMassRange = 15;
+
+/// The optimiser knows only the joint prior's envelope. The rest is ln of the mean ratio over a
+/// mode.
+double log_mean_prior_ratio(const CollapsedModel& model, const sampler::Mode& mode, Random random) {
+  std::array<double, math::kMaxLanes * kMaxCollapsedCount> storage;
+  const Rows<double> points(storage.data(), math::kMaxLanes, model.dimension());
+  random.fill_normal(points.flat());
+  OscillatorValues log10_amplitudes{};
+  for (size_t i = 0; i < points.count(); ++i) {
+    math::multiply_lower(mode.factor(), points[i]);
+    for (size_t d = 0; d < points.width(); ++d) points[i][d] += mode.mean()[d];
+    for (size_t j = 0; j < model.oscillator_count(); ++j) {
+      log10_amplitudes[j][i] =
+          model.amplitude_priors[j].log10_scale(points[i][j * kCollapsedCount + kScaleCoordinate]);
+    }
+  }
+  PerLane<double> ratios = model.log_prior_ratios(points, log10_amplitudes);
+  return math::normalise_log_weights(absl::MakeSpan(ratios)) - math::log(math::kMaxLanes);
+}
 
 }  // namespace
 
@@ -44,6 +65,11 @@ Span<const sampler::Mode> Survey::run(const CollapsedModel& model, Rows<const do
                    optimisers_[worker].climb(model, starts_.slice(first, count),
                                              modes_.subspan(first, count));
                  });
+  for (size_t i = 0; model.joint_prior != nullptr && i < modes_.size(); ++i) {
+    if (modes_[i].log_mass == -math::kInfinity) continue;
+    modes_[i].log_mass +=
+        log_mean_prior_ratio(model, modes_[i], {key, Purpose::kModeSurvey, 1 + i});
+  }
   return sampler::select_distinct(modes_, kMaxModes, kLogMassRange);
 }
 

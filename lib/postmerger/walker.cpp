@@ -96,6 +96,22 @@ void Walker::compute_log_target(State& state) const {
     }
     state.log_target[lane] = total;
   }
+  if (model_->joint_prior != nullptr) add_prior_ratio(state);
+}
+
+void Walker::add_prior_ratio(State& state) const {
+  OscillatorValues log10_amplitudes{};
+  for (size_t j = 0; j < oscillator_count(); ++j) {
+    for (size_t lane = 0; lane < count(); ++lane) {
+      log10_amplitudes[j][lane] =
+          model_->amplitude_priors[j].log10_amplitude(amplitude_of(state.draw, j, lane));
+    }
+  }
+  const PerLane<double> ratios = model_->log_prior_ratios(coordinates(state), log10_amplitudes);
+  for (size_t lane = 0; lane < count(); ++lane) {
+    state.log_target[lane] += inverse_temperature_ * ratios[lane];
+    state.draw.log_likelihood[lane] += ratios[lane];
+  }
 }
 
 void Walker::propose(size_t first_coordinate, size_t dimension,

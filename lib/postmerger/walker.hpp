@@ -50,6 +50,8 @@ class Walker {
   void project(State& state, size_t oscillator, size_t partner_count);
   void project_all(State& state);
   void compute_log_target(State& state) const;
+  /// The joint prior's ratio counts as a part of the likelihood.
+  void add_prior_ratio(State& state) const;
   /// Returns 1 in the lanes that accept.
   PerLane<float> accept();
   void adopt(size_t lane);

@@ -12,6 +12,8 @@ const KNELL_TRACE_COLUMN_COUNT = 6
 const KNELL_TRACE_MAX_ROWS = 256
 const KNELL_NOISE_MAX_ROWS = 32769
 const KNELL_PARAMETERS_PER_OSCILLATOR = 5
+const KNELL_INSPIRAL_COLUMN_COUNT = 5
+const KNELL_SPECTRAL_TYPE_COUNT = 4
 const KNELL_MBHB_DIMENSION = 11
 const KNELL_SKY_MODE_COUNT = 8
 const KNELL_SKY_MAP_COLUMN_COUNT = 4
@@ -84,6 +86,7 @@ struct knell_flow end
 struct knell_sampler end
 struct knell_network end
 struct knell_postmerger end
+struct knell_inspiral end
 struct knell_mbhb end
 struct knell_foreground end
 struct knell_trainer end
@@ -214,6 +217,29 @@ mutable struct knell_hypothesis <: CStruct
     detectable_probability::Float64
     basis::Int64
     knell_hypothesis() = new()
+end
+
+mutable struct knell_inspiral_options <: CStruct
+    size::Int64
+    preset::Int64
+    truncate_sigma::Float64
+    radius_km::Float64
+    spectral_type::Int64
+    knell_inspiral_options() = new()
+end
+
+mutable struct knell_inspiral_info <: CStruct
+    share_left_out::Float64
+    chirp_mass_msun::Float64
+    lambda_tilde::Float64
+    redshift::Float64
+    f_peak_hz::Float64
+    f_spiral_hz::Float64
+    f_2m0_hz::Float64
+    type_shares::NTuple{KNELL_SPECTRAL_TYPE_COUNT,Float64}
+    share_outside_calibration::Float64
+    share_likely_to_collapse::Float64
+    knell_inspiral_info() = new()
 end
 
 mutable struct knell_observatory <: CStruct
@@ -825,6 +851,57 @@ knell_postmerger_get_hypothesis(sampler, kind, index, hypothesis, error) =
         kind::Int64,
         index::Int64,
         hypothesis::Ptr{knell_hypothesis},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_inspiral_options_init(options, size, error) =
+    @ccall libknell.knell_inspiral_options_init(
+        options::Ptr{knell_inspiral_options},
+        size::Int64,
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_inspiral_create(network, options, oscillators, oscillator_count, draws, draws_length, inspiral, error) =
+    @ccall libknell.knell_inspiral_create(
+        network::Ptr{knell_network},
+        options::Ptr{knell_inspiral_options},
+        oscillators::Ptr{Int64},
+        oscillator_count::Int64,
+        draws::Ptr{Float64},
+        draws_length::Int64,
+        inspiral::Ptr{Ptr{knell_inspiral}},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_inspiral_free(inspiral) =
+    @ccall libknell.knell_inspiral_free(
+        inspiral::Ptr{knell_inspiral},
+    )::Cvoid
+
+knell_inspiral_get_info(inspiral, info, error) =
+    @ccall libknell.knell_inspiral_get_info(
+        inspiral::Ptr{knell_inspiral},
+        info::Ptr{knell_inspiral_info},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_inspiral_get_priors(inspiral, priors, dimension, error) =
+    @ccall libknell.knell_inspiral_get_priors(
+        inspiral::Ptr{knell_inspiral},
+        priors::Ptr{knell_prior},
+        dimension::Int64,
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_inspiral_create_sampler(inspiral, likelihood, priors, dimension, options, pool, sampler, error) =
+    @ccall libknell.knell_inspiral_create_sampler(
+        inspiral::Ptr{knell_inspiral},
+        likelihood::Ptr{knell_postmerger},
+        priors::Ptr{knell_prior},
+        dimension::Int64,
+        options::Ptr{knell_sampler_options},
+        pool::Ptr{knell_pool},
+        sampler::Ptr{Ptr{knell_sampler}},
         error::Ptr{knell_error},
     )::Int32
 

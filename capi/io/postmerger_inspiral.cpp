@@ -1,0 +1,143 @@
+#include "capi/io/postmerger_inspiral.hpp"
+
+#include <absl/strings/str_format.h>
+
+#include "capi/io/inspiral_file.hpp"
+#include "lib/postmerger/relations.hpp"
+
+namespace knell::io {
+
+using capi::concat;
+using capi::length_of;
+using capi::require;
+using postmerger::kSpectralTypeNames;
+
+namespace {
+
+constexpr std::string_view kFileKey = "inspiral_posterior";
+
+/// A smaller share of the draws is not worth a warning.
+constexpr double kNoticeableShare = 0.05;
+
+/// Twice the scatter of simulations about the peak's relation.
+constexpr double kFarFromPeakHz = 340;
+/// Below this ln B, the spectrum's peak may be the noise's.
+constexpr double kClearLogBayesFactor = 5;
+
+void record(const knell_inspiral_info& info, const CaseTable& source) {
+  source.record("inspiral_share_left_out", info.share_left_out);
+  source.record("mean_redshift", info.redshift);
+  source.record("chirp_mass", info.chirp_mass_msun);
+  source.record("lambda_tilde", info.lambda_tilde);
+  source.record("predicted_f_peak", info.f_peak_hz);
+  source.record("predicted_f_spiral", info.f_spiral_hz);
+  source.record("predicted_f_2m0", info.f_2m0_hz);
+}
+
+void advise(const knell_inspiral_info& info, std::vector<std::string>& advisories) {
+  const auto note = [&](double share, const std::string& text) {
+    if (share < kNoticeableShare) return;
+    advisories.push_back(absl::StrFormat("%.0f%% of the inspiral's %s", 100 * share, text));
+  };
+  note(info.share_left_out,
+       "posterior predicts no remnant in the band, and is left out: the Bayes factor takes one as "
+       "given");
+  note(info.share_outside_calibration,
+       "usable draws are outside the range for which the frequency relations are calibrated");
+  note(info.share_likely_to_collapse,
+       concat("usable draws have lambda_tilde below ", postmerger::kPromptCollapseLambdaTilde,
+              ", where prompt collapse is likely, which leaves no post-merger signal"));
+}
+
+/// A loud signal is fitted better by two oscillators on its main peak than by one. That favours
+/// whichever draws let a second reach it, and can outweigh all else.
+void check_update(const knell_inspiral_info& info, const Posterior& posterior,
+                  std::vector<std::string>& advisories) {
+  if (posterior.log_bayes_factor < kClearLogBayesFactor) return;
+  const size_t first_derived = posterior.parameters.size() + 2;
+  double miss_hz = 0;
+  bool varies = false;
+  for (size_t i = 0; i < posterior.table.count(); ++i) {
+    const Span<const double> derived = posterior.table[i].subspan(first_derived);
+    const postmerger::Binary binary = {derived[1], derived[2]};
+    miss_hz += postmerger::predicted_frequencies(binary).peak_hz / (1 + info.redshift) - derived[0];
+    varies = varies || binary.lambda_tilde != posterior.table[0][first_derived + 2];
+  }
+  miss_hz = std::abs(miss_hz) / static_cast<double>(posterior.table.count());
+  if (!varies || miss_hz < kFarFromPeakHz) return;
+  advisories.push_back(absl::StrFormat(
+      "the updated lambda_tilde predicts a peak %.0f Hz from spectral_peak, so do not rely on it "
+      "or on the spectral type: a second oscillator may be shaping the main peak, which favours "
+      "the draws that let it. spectral_peak is not affected",
+      miss_hz));
+}
+
+}  // namespace
+
+bool has_inspiral_posterior(const CaseTable& source) {
+  if (!source.has(kFileKey)) {
+    for (const std::string_view key : {"inspiral_label", "redshift"}) {
+      require(!source.has(key), source.where(key), " has no effect without ", kFileKey);
+    }
+    return false;
+  }
+  for (const std::string_view key :
+       {"chirp_mass", "lambda_tilde", "mass_1", "mass_2", "lambda_1", "lambda_2"}) {
+    require(!source.has(key), source.where(key), ": give only one of it and ", kFileKey);
+  }
+  return true;
+}
+
+Owned<knell_inspiral> read_inspiral(const CaseTable& source, const Network& network,
+                                    const knell_inspiral_options& options,
+                                    Span<const int64_t> oscillators,
+                                    std::vector<std::string>& advisories) {
+  const std::string path = source.locate(source.text(kFileKey));
+  std::optional<std::string> label;
+  if (source.has("inspiral_label")) label = source.text("inspiral_label");
+  const double redshift = source.number("redshift", capi::kNotGiven);
+  require(!(redshift < 0), source.where("redshift"), " is ", redshift, "; expected 0 or more");
+
+  const InspiralFile file =
+      within(source.where(kFileKey), [&] { return read_inspiral_file(path, label, redshift); });
+  Owned<knell_inspiral> inspiral(within(source.where(kFileKey), [&] {
+    return get<knell_inspiral*>(knell_inspiral_create, network.handle.get(), &options,
+                                oscillators.data(), length_of(oscillators), file.draws.data(),
+                                length_of(file.draws));
+  }));
+  if (!file.has_redshift) {
+    advisories.emplace_back(
+        "the inspiral's posterior has no redshift or distance, so the frequencies are predicted "
+        "for a redshift of 0; set source.redshift");
+  }
+  const auto info = get<knell_inspiral_info>(knell_inspiral_get_info, inspiral.get());
+  record(info, source);
+  advise(info, advisories);
+  return inspiral;
+}
+
+std::vector<Derived> inspiral_columns() {
+  return {{"chirp_mass_source"}, {"lambda_tilde"}, {.name = "spectral_type", .is_label = true}};
+}
+
+void report_inspiral(const knell_inspiral* inspiral, const Posterior& posterior,
+                     Findings& findings) {
+  const auto info = get<knell_inspiral_info>(knell_inspiral_get_info, inspiral);
+  check_update(info, posterior, findings.advisories);
+  std::array<double, kSpectralTypeNames.size()> counts{};
+  for (size_t i = 0; i < posterior.table.count(); ++i) {
+    ++counts[static_cast<size_t>(posterior.table[i].back())];
+  }
+  for (size_t type = 0; type < counts.size(); ++type) {
+    const std::string_view name = kSpectralTypeNames[type];
+    const double before = info.type_shares[type];
+    const double after = counts[type] / static_cast<double>(posterior.table.count());
+    findings.entries.push_back({concat("spectral_types/", name, "/prior"), before});
+    findings.entries.push_back({concat("spectral_types/", name, "/probability"), after});
+    if (before == 0) continue;
+    absl::StrAppendFormat(&findings.description, "%-28s %10.2f   from %.2f by the inspiral alone\n",
+                          concat("spectral type ", name), after, before);
+  }
+}
+
+}  // namespace knell::io
