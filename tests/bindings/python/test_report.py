@@ -417,6 +417,15 @@ def test_fitting_factors_are_spread_as_in_the_table(remnant, tmp_path):
     assert page.text.count(AWKWARD) == 2
     assert "script" not in dict(page.elements)
 
+    # One wild fit turns the axis logarithmic, and its bar must still be seen whole.
+    path = tmp_path / "out/statistics.json"
+    statistics = json.loads(path.read_text())
+    statistics["groups"][0]["quantities"]["spectral_peak"]["relative_error"]["lower"] = -0.6
+    path.write_text(json.dumps(statistics))
+    [axes] = report_campaign(Campaign(path)).plates[1].figure.axes
+    assert axes.get_xscale() == "symlog"
+    assert axes.get_xlim()[0] < -60
+
 
 def test_the_pp_plot_has_the_tables_ranks(tmp_path):
     report, rows = campaign(tmp_path, "[simulation]\nprior_draws = 6")

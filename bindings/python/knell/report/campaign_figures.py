@@ -71,6 +71,9 @@ def _draw_spreads(
     bars = axes.vlines if upright else axes.hlines
     bars(places, lower, upper, colors=colour, lw=0.8, gid="90%")
     bars(places, first_quartile, third_quartile, colors=colour, lw=2.8, gid="50%")
+    # On a logarithmic axis, matplotlib would not make room for the bars.
+    for end in lower, upper:
+        axes.update_datalim(np.column_stack((places, end) if upright else (end, places)))
     x, y = (places, median) if upright else (median, places)
     axes.plot(x, y, marker, color=colour, mfc="white", ms=4.5, label=label, gid="median")
 

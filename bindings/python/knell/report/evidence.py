@@ -50,6 +50,7 @@ def evidence_plates(fit: Fit) -> Iterator[Plate]:
     )
     by_count.set(xlabel="number of oscillators", ylabel="probability", ylim=(0, 1.03))
     by_name.set_xlabel("oscillator")
+    figure.align_xlabels()
     figure.legend(*by_name.get_legend_handles_labels(), loc="outside lower center", ncols=2)
     caption = (
         "The prior lets an oscillator be too weak to see, so the data seldom rule one out. "
