@@ -6,6 +6,7 @@ import csv
 import io
 import json
 import os
+import re
 import shutil
 import tomllib
 from html.parser import HTMLParser
@@ -272,6 +273,30 @@ def test_the_evidence_is_the_results(remnant, tmp_path):
 
     run(COMMAND, "fit", remnant.path.with_name("case.toml"), "--out", tmp_path / "r.h5")
     assert list(evidence_tables(Fit(tmp_path / "r.h5"))) == remnant.report.tables[1:3]
+
+
+def test_an_uncertain_time_and_inspiral_are_shown(tmp_path):
+    case = simulate(tmp_path, "--snr", 30, "--oscillators", "peak", "--duration", 0.0625)
+    draws = np.random.default_rng(1).normal([1.175, 800], [0.001, 150], (200, 2))
+    np.savetxt(tmp_path / "inspiral.txt", draws, header="chirp_mass lambda_tilde")
+    text = re.sub(r"(?m)^(chirp_mass|lambda_|mass_).*\n", "", case.read_text())
+    keys = "inspiral_posterior = 'inspiral.txt'\ngeocent_time_error = 5e-4"
+    case.write_text(text.replace("[source]", f"[source]\n{keys}"))
+    run(COMMAND, "fit", case, "--signal", tmp_path / "signal.txt", "--out", tmp_path / "r.json")
+    drawn = Drawn(tmp_path / "r.json")
+
+    for name, scale in ("merger_time", 1e6), ("lambda_tilde", 1):
+        ends = artists(panel(drawn.figures["corner-other"], name, name), "interval")
+        expected = scale * np.quantile(drawn.draws[name], [0.05, 0.95])
+        assert_close([end.get_xdata()[0] for end in ends], expected)
+    share = np.mean(np.equal(drawn.draws["spectral_type"], 2))
+    assert table(drawn.report, "Spectral types")["II"][1] == f"{share:.2f}"
+
+    # The reconstruction starts early, and the injected signal must not move with it.
+    axes = drawn.figures["waveform"].axes[0]
+    (ms, median), (_, injected) = line(axes, "total"), line(axes, "injected")
+    assert ms[0] < 0
+    assert np.corrcoef(median, injected)[0, 1] > 0.95
 
 
 def test_the_page_stands_alone_and_keeps_text_as_text(remnant, tmp_path, capsys):
