@@ -307,6 +307,27 @@ def test_detector_tables_set_both_sides_unless_the_simulation_has_its_own_noise(
     assert log_bayes_factor("mismatched", 'noise = "A+"', tables) < plain / 2
 
 
+def test_a_fit_may_know_less_than_the_simulation(tmp_path):
+    draws = np.random.default_rng(1).normal([1.18, 700], [0.001, 30], (300, 2))
+    np.savetxt(tmp_path / "inspiral.txt", draws, header="chirp_mass_source lambda_tilde")
+    source = '[source]\ninspiral_posterior = "inspiral.txt"\ngeocent_time_error = 1e-4'
+    case = CASE.replace("[source]", source)
+    study = write_study(tmp_path, "snr = 15\nchirp_mass = 1.18\nlambda_tilde = 700", case)
+    campaign(study, tmp_path)
+    [row] = rows_of(tmp_path)
+    assert float(row["lambda_tilde_median"]) == pytest.approx(700, abs=30)
+    assert float(row["merger_time_true"]) == 0
+    assert abs(float(row["merger_time_error"])) < 4 * float(row["merger_time_sigma"])
+    edit(tmp_path / "inspiral.txt", "1.18", "1.19")
+    assert "has changed" in refusal("campaign", study, "--out", tmp_path)
+
+    case = CASE.replace("[source]", "[source]\ngeocent_time_error = 1e-4\nchirp_mass = 1.2")
+    campaign(
+        write_study(tmp_path, "prior_draws = 1\nmass_1 = 1.4\nmass_2 = 1.3", case), tmp_path / "a"
+    )
+    assert "pp" not in statistics_of(tmp_path / "a")
+
+
 def check_spread(spread, values):
     levels = ("minimum", "lower", "first_quartile", "median", "third_quartile", "upper", "maximum")
     expected = dict(

@@ -1,15 +1,18 @@
 #include "capi/io/campaign/event.hpp"
 
 #include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 #include <sys/mman.h>
 
 #include <cerrno>
 
 #include "capi/io/files.hpp"
+#include "lib/postmerger/oscillator.hpp"
 
 namespace knell::io {
 
 using capi::concat;
+using postmerger::kMergerTimeName;
 
 namespace {
 
@@ -42,6 +45,23 @@ class MemoryFolder {
   std::map<std::string, Descriptor> files_;
 };
 
+/// A case may state the masses, and the tides, in one way alone. The study's way wins.
+std::string without_restated(const std::string& case_text, const CaseTable& source) {
+  using Keys = std::array<std::string_view, 3>;
+  std::vector<std::string> lines = absl::StrSplit(case_text, '\n');
+  for (const Keys& keys :
+       {Keys{"chirp_mass", "mass_1", "mass_2"}, Keys{"lambda_tilde", "lambda_1", "lambda_2"}}) {
+    const auto is_stated = [&](std::string_view key) { return source.has(key); };
+    if (!source.has("inspiral_posterior") && std::ranges::none_of(keys, is_stated)) continue;
+    std::erase_if(lines, [&](const std::string& line) {
+      return capi::find_name(line.substr(0, line.find(' ')), keys).has_value();
+    });
+  }
+  return capi::join(lines, "\n");
+}
+
+double geocent_time_s(const CaseTable& top) { return top.table("source").number("geocent_time"); }
+
 void read_truth(const std::string& path, Event& event) {
   const CaseTable truth = CaseTable::read(path);
   event.snr = truth.number("snr");
@@ -63,9 +83,10 @@ Event make_event(const Study& study, const Simulator& source, const EventRequest
     if (on_input) on_input(path);
     return path;
   };
+  const CaseTable stated_source = CaseTable::parse(study.text, study.path).table("source");
   // The study's own [sampler] seed, if it has one, lies over this.
-  const std::string beneath =
-      concat(simulated.files.back().bytes, "\n[sampler]\nseed = ", request.seed, "\n");
+  const std::string beneath = concat(without_restated(simulated.files.back().bytes, stated_source),
+                                     "\n[sampler]\nseed = ", request.seed, "\n");
   const CaseTable top = CaseTable::parse(study.text, study.path, locate, beneath, kSimulationKey);
   try {
     Event event;
@@ -73,6 +94,10 @@ Event make_event(const Study& study, const Simulator& source, const EventRequest
     read_truth(folder.path_of("truth.toml"), event);
     if (event.snr > 0 && folder.has("signal.txt")) {
       event.signal = event.analysis->model->read_signal(folder.path_of("signal.txt")).values;
+      if (std::ranges::count(event.analysis->parameters, kMergerTimeName, &Parameter::name) > 0) {
+        event.truths[std::string(kMergerTimeName)] =
+            geocent_time_s(CaseTable::parse(beneath, study.path)) - geocent_time_s(top);
+      }
     }
     return event;
   } catch (const capi::Failure& failure) {

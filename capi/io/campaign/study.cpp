@@ -6,11 +6,13 @@
 #include "capi/io/files.hpp"
 #include "lib/math/prior.hpp"
 #include "lib/math/random.hpp"
+#include "lib/postmerger/oscillator.hpp"
 
 namespace knell::io {
 
 using capi::given;
 using capi::require;
+using postmerger::kMergerTimeName;
 
 namespace {
 
@@ -73,7 +75,11 @@ void try_source(const Simulator& source, const CaseTable& simulation, Study& stu
   study.has_uniform_ranks =
       !simulation.has("snr") && !simulation.has("set") && !simulation.flag("zero_noise");
   for (const Parameter& parameter : analysis.parameters) {
-    if (event.truths.contains(parameter.name)) study.drawn.push_back(parameter);
+    if (parameter.name != kMergerTimeName && event.truths.contains(parameter.name)) {
+      study.drawn.push_back(parameter);
+    } else if (!parameter.fixed()) {
+      study.has_uniform_ranks = false;
+    }
   }
 }
 
@@ -102,6 +108,9 @@ Study::Study(const std::string& study_path, const std::optional<std::string>& in
   const CaseTable simulation = top.table(kSimulationKey);
   snrs = read_snrs(simulation);
   draw_count = read_draw_count(simulation);
+  require(!simulation.has("prior_draws") || !top.table("source").has("inspiral_posterior"),
+          simulation.where("prior_draws"),
+          " cannot draw from an inspiral's posterior; use noise_draws, or state exact values");
   seed = simulation.integer("seed", 0, 1);
   require(draw_count <= kMaxFits && fit_count() <= kMaxFits, simulation.where(), ": ",
           sources.size(), " source(s) x ", snrs.size(), " SNR(s) x ", draw_count,
