@@ -4,6 +4,12 @@
 
 #include <vector>
 
+#include "lib/math/random.hpp"
+#include "lib/math/statistics.hpp"
+#include "lib/postmerger/joint_prior.hpp"
+#include "tests/support/simd_targets.hpp"
+#include "tests/support/workspace.hpp"
+
 namespace knell::postmerger {
 namespace {
 
@@ -66,6 +72,53 @@ TEST(Priors, ByDefaultNoOtherOscillatorReachesThePredictedPeak) {
       EXPECT_EQ(frequency({binary, type}, kHigh).minimum, peak.maximum);
     }
   }
+}
+
+/// The ratio of a wide inspiral's joint prior to its envelope, at draws from the envelope.
+std::vector<double> joint_ratios(Subset present, double lowest_log10_amplitude_of_peak) {
+  constexpr size_t kCount = 100'000;
+  const std::vector oscillators = {Oscillator::k2m0, Oscillator::kPeak, Oscillator::kSpiral};
+  std::vector<InspiralDraw> draws(100);
+  for (size_t i = 0; i < draws.size(); ++i) {
+    draws[i] = {1.186, 0.9, 250 + 7.0 * static_cast<double>(i), 0.01, 1};
+  }
+  testing::Workspace memory(InspiralPrior::workspace_size(draws.size()));
+  const InspiralPrior inspiral =
+      *InspiralPrior::create({.band = {2048, 16384, 63, 624}}, oscillators, draws, memory.arena());
+  std::vector<Prior> priors;
+  for (const Oscillator oscillator : oscillators) {
+    std::ranges::copy(oscillator_priors(inspiral.envelope(oscillator)), std::back_inserter(priors));
+  }
+  priors[kFieldCount + kLog10Amplitude].minimum = lowest_log10_amplitude_of_peak;
+  testing::Workspace more_memory(JointPrior::workspace_size(inspiral));
+  const JointPrior joint =
+      *JointPrior::create(inspiral, oscillators, priors, present, more_memory.arena());
+
+  std::vector<Prior> room(priors.size());
+  const Span<const Prior> own = copy_subset<Prior>(priors, present, absl::MakeSpan(room));
+  std::vector<double> values(kCount * own.size());
+  const Rows<double> points(values.data(), kCount, own.size());
+  Random({1, 0}, Purpose::kTest).fill_normal(points.flat());
+  from_normal(own, points, points);
+  std::vector<double> ratios(kCount);
+  SerialExecutor executor;
+  joint.add_log_ratios(points, 1, absl::MakeSpan(ratios), executor);
+  math::exp(ratios, absl::MakeSpan(ratios));
+  return ratios;
+}
+
+TEST(JointPrior, IsNormalisedForAnySubsetThatHasThePeak) {
+  for (const Subset present : {0b111, 0b011, 0b110, 0b010}) {
+    for (const double lowest : {-24, -22}) {
+      EXPECT_NEAR(math::mean(joint_ratios(present, lowest)), 1, 0.03) << present << " " << lowest;
+    }
+  }
+  // Alone, spiral loses the part of its range that it shares with peak.
+  EXPECT_LT(math::mean(joint_ratios(0b100, -24)), 0.9);
+}
+
+TEST(JointPrior, HasTheSameBitsOnAnyTarget) {
+  testing::expect_same_on_all_fma_targets([] { return joint_ratios(0b011, -24); });
 }
 
 TEST(Priors, RefuseWhatCannotBeSampled) {
