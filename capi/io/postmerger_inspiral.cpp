@@ -19,11 +19,6 @@ constexpr std::string_view kFileKey = "inspiral_posterior";
 /// A smaller share of the draws is not worth a warning.
 constexpr double kNoticeableShare = 0.05;
 
-/// Twice the scatter of simulations about the peak's relation.
-constexpr double kFarFromPeakHz = 340;
-/// Below this ln B, the spectrum's peak may be the noise's.
-constexpr double kClearLogBayesFactor = 5;
-
 void record(const knell_inspiral_info& info, const CaseTable& source) {
   source.record("inspiral_share_left_out", info.share_left_out);
   source.record("mean_redshift", info.redshift);
@@ -47,29 +42,6 @@ void advise(const knell_inspiral_info& info, std::vector<std::string>& advisorie
   note(info.share_likely_to_collapse,
        concat("usable draws have lambda_tilde below ", postmerger::kPromptCollapseLambdaTilde,
               ", where prompt collapse is likely, which leaves no post-merger signal"));
-}
-
-/// A loud signal is fitted better by two oscillators on its main peak than by one. That favours
-/// whichever draws let a second reach it, and can outweigh all else.
-void check_update(const knell_inspiral_info& info, const Posterior& posterior,
-                  std::vector<std::string>& advisories) {
-  if (posterior.log_bayes_factor < kClearLogBayesFactor) return;
-  const size_t first_derived = posterior.parameters.size() + 2;
-  double miss_hz = 0;
-  bool varies = false;
-  for (size_t i = 0; i < posterior.table.count(); ++i) {
-    const Span<const double> derived = posterior.table[i].subspan(first_derived);
-    const postmerger::Binary binary = {derived[1], derived[2]};
-    miss_hz += postmerger::predicted_frequencies(binary).peak_hz / (1 + info.redshift) - derived[0];
-    varies = varies || binary.lambda_tilde != posterior.table[0][first_derived + 2];
-  }
-  miss_hz = std::abs(miss_hz) / static_cast<double>(posterior.table.count());
-  if (!varies || miss_hz < kFarFromPeakHz) return;
-  advisories.push_back(absl::StrFormat(
-      "the updated lambda_tilde predicts a peak %.0f Hz from spectral_peak, so do not rely on it "
-      "or on the spectral type: a second oscillator may be shaping the main peak, which favours "
-      "the draws that let it. spectral_peak is not affected",
-      miss_hz));
 }
 
 }  // namespace
@@ -123,7 +95,6 @@ std::vector<Derived> inspiral_columns() {
 void report_inspiral(const knell_inspiral* inspiral, const Posterior& posterior,
                      Findings& findings) {
   const auto info = get<knell_inspiral_info>(knell_inspiral_get_info, inspiral);
-  check_update(info, posterior, findings.advisories);
   std::array<double, kSpectralTypeNames.size()> counts{};
   for (size_t i = 0; i < posterior.table.count(); ++i) {
     ++counts[static_cast<size_t>(posterior.table[i].back())];

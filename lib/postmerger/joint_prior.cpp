@@ -77,11 +77,26 @@ MixtureLine line_of(const Prior& prior, double& log_height) {
   return line;
 }
 
+/// `columns` say where a point has the frequency of each of the components' lines.
+MixtureSums sums_at(Span<const MixtureComponent> components, Span<const size_t> columns,
+                    Rows<const double> points, const PerLane<double>& thresholds = {}) {
+  std::array<PerLane<double>, kMaxOscillators> frequencies_hz{};
+  for (size_t line = 0; line < columns.size(); ++line) {
+    gather(points, columns[line], frequencies_hz[line]);
+  }
+  return sum_mixture(components, {frequencies_hz.data(), columns.size()}, points.count(),
+                     thresholds);
+}
+
 }  // namespace
 
+JointPrior::JointPrior(Arena& arena, const InspiralPrior& inspiral)
+    : inspiral_(inspiral),
+      components_(arena.take<MixtureComponent>(inspiral.components().size())),
+      peak_components_(arena.take<MixtureComponent>(inspiral.components().size())) {}
+
 size_t JointPrior::workspace_size(const InspiralPrior& inspiral) {
-  return Arena::measure(
-      [&](Arena& arena) { return arena.take<MixtureComponent>(inspiral.components().size()); });
+  return Arena::measure([&](Arena& arena) { return JointPrior(arena, inspiral); });
 }
 
 Result<JointPrior> JointPrior::create(const InspiralPrior& inspiral,
@@ -91,7 +106,7 @@ Result<JointPrior> JointPrior::create(const InspiralPrior& inspiral,
       present == 0 || present > all_of(oscillators.size())) {
     return Error::kSizeMismatch;
   }
-  JointPrior joint(inspiral, arena.take<MixtureComponent>(inspiral.components().size()));
+  JointPrior joint(arena, inspiral);
   if (arena.exhausted()) return Error::kWorkspaceTooSmall;
   for (size_t k = 0; k < joint.components_.size(); ++k) {
     joint.components_[k].log_height = math::log(inspiral.components()[k].weight);
@@ -105,7 +120,10 @@ Result<JointPrior> JointPrior::create(const InspiralPrior& inspiral,
   for (size_t j = 0, place = 0; j < oscillators.size(); ++j) {
     if (!holds(present, j)) continue;
     const Prior& prior = priors[j * kFieldCount + kFrequency];
-    if (joint.follows_mixture(oscillators[j], prior)) joint.add_line(place, oscillators[j], prior);
+    if (joint.follows_mixture(oscillators[j], prior)) {
+      joint.add_line(place, oscillators[j], prior);
+      if (j == peak && joint.protects_peak_) joint.update_by_peak(place);
+    }
     joint.free_ranges_[place++] = joint.free_ranges_[j];
   }
   return joint;
@@ -122,6 +140,17 @@ void JointPrior::add_line(size_t place, Oscillator oscillator, const Prior& enve
   }
   envelopes_[line_count_] = line_of(envelope, envelope_log_height_);
   columns_[line_count_++] = place * kFieldCount + kFrequency;
+}
+
+void JointPrior::update_by_peak(size_t place) {
+  for (size_t k = 0; k < components_.size(); ++k) {
+    const InspiralPrior::Component& component = inspiral_.components()[k];
+    MixtureComponent& own = peak_components_[k];
+    own.log_height = math::log(component.weight);
+    own.lines[0] =
+        line_of(component.priors[static_cast<size_t>(Oscillator::kPeak)], own.log_height);
+  }
+  peak_column_ = place * kFieldCount + kFrequency;
 }
 
 void JointPrior::protect_peak(size_t peak, Span<const Oscillator> oscillators,
@@ -191,17 +220,14 @@ bool JointPrior::takes_the_peaks_place(Span<const double> point) const {
   return peak_range_.holds(f_hz) && !free_ranges_[strongest].holds(f_hz);
 }
 
-MixtureSums JointPrior::sums_at(Rows<const double> points,
-                                const PerLane<double>& thresholds) const {
-  std::array<PerLane<double>, kMaxOscillators> frequencies_hz{};
-  for (size_t line = 0; line < line_count_; ++line) {
-    gather(points, columns_[line], frequencies_hz[line]);
-  }
-  return sum_mixture(components_, {frequencies_hz.data(), line_count_}, points.count(), thresholds);
+MixtureSums JointPrior::update_sums_at(Rows<const double> points,
+                                       const PerLane<double>& thresholds) const {
+  if (peak_column_) return sums_at(peak_components_, {&*peak_column_, 1}, points, thresholds);
+  return sums_at(components_, {columns_.data(), line_count_}, points, thresholds);
 }
 
 PerLane<double> JointPrior::log_ratios(Rows<const double> points) const {
-  PerLane<double> ratios = sums_at(points, {}).densities;
+  PerLane<double> ratios = sums_at(components_, {columns_.data(), line_count_}, points).densities;
   math::log(ratios, absl::MakeSpan(ratios));
   for (size_t i = 0; i < points.count(); ++i) {
     ratios[i] -= envelope_log_height_;
@@ -227,9 +253,10 @@ void JointPrior::draw_inspirals(Rows<const double> points, std::uint64_t seed, R
   for_each_chunk(
       executor, points.count(), math::kMaxLanes, [&](size_t first, size_t count, size_t) {
         Random random({seed, kInspiralStep}, Purpose::kPriorDraw, first);
-        PerLane<double> thresholds = sums_at(points.slice(first, count), {}).densities;
+        PerLane<double> thresholds = update_sums_at(points.slice(first, count), {}).densities;
         for (double& threshold : thresholds) threshold *= random.uniform();
-        const PerLane<double> picks = sums_at(points.slice(first, count), thresholds).counts_below;
+        const PerLane<double> picks =
+            update_sums_at(points.slice(first, count), thresholds).counts_below;
         for (size_t i = 0; i < count; ++i) {
           const auto& component = inspiral_.components()[static_cast<size_t>(picks[i])];
           const InspiralPrior::Member& member = inspiral_.pick(component, random.uniform());

@@ -41,6 +41,9 @@ class JointPrior {
 
   /// For each point, draws from the inspiral's posterior given its frequencies. Writes a row of
   /// chirp masses, one of lambda_tilde, and one of spectral types.
+  ///
+  /// Under the default preset that is given f_peak alone. Other oscillators often only mend the
+  /// main peak's shape, and the edges of their priors would then decide the tides.
   static constexpr size_t kInspiralRowCount = 3;
   void draw_inspirals(Rows<const double> points, std::uint64_t seed, Rows<double> rows,
                       Executor& executor) const;
@@ -56,8 +59,7 @@ class JointPrior {
     }
   };
 
-  JointPrior(const InspiralPrior& inspiral, Span<MixtureComponent> components)
-      : inspiral_(inspiral), components_(components) {}
+  JointPrior(Arena& arena, const InspiralPrior& inspiral);
 
   void add_line(size_t place, Oscillator oscillator, const Prior& envelope);
   [[nodiscard]] bool follows_mixture(Oscillator oscillator, const Prior& prior) const;
@@ -66,8 +68,9 @@ class JointPrior {
   [[nodiscard]] std::array<double, kMaxOscillators> forbidden_masses(
       const InspiralPrior::Component& component, Span<const Oscillator> oscillators) const;
   [[nodiscard]] bool takes_the_peaks_place(Span<const double> point) const;
-  [[nodiscard]] MixtureSums sums_at(Rows<const double> points,
-                                    const PerLane<double>& thresholds) const;
+  void update_by_peak(size_t place);
+  [[nodiscard]] MixtureSums update_sums_at(Rows<const double> points,
+                                           const PerLane<double>& thresholds) const;
 
   InspiralPrior inspiral_;
   Span<MixtureComponent> components_;
@@ -76,6 +79,9 @@ class JointPrior {
   std::array<size_t, kMaxOscillators> columns_{};
   std::array<MixtureLine, kMaxOscillators> envelopes_{};
   double envelope_log_height_ = 0;
+  /// The mixture for f_peak, and its column, if that alone updates the inspiral.
+  Span<MixtureComponent> peak_components_;
+  std::optional<size_t> peak_column_;
   /// Where `peak` may be, and where each oscillator may be the strongest even so.
   Range peak_range_;
   std::array<Range, kMaxOscillators> free_ranges_{};

@@ -138,28 +138,32 @@ def test_data_that_say_nothing_give_back_the_inspiral(tmp_path):
     assert stats.ks_2samp(draws_of(result)["lambda_tilde"], kept).statistic < 0.03
 
 
+def mean_tides_given_peak(inspiral, peak_hz):
+    mass, tides, redshift = inspiral.values()
+    weights = gaussian(predicted_hz(mass, tides)[0], 170).pdf(peak_hz * (1 + redshift))
+    return np.average(tides, weights=weights)
+
+
 def test_the_peak_keeps_its_name_and_narrows_the_tides(tmp_path):
     # Under a softer binary, spiral or 2m0 could be where this peak is.
     simulate(tmp_path, "--snr", 15, "--oscillators", "peak", "--set", "f_peak=2900")
     edit(tmp_path / "case.toml", '["peak"]', '["peak", "spiral", "2m0", "high"]')
     inspiral = wide_posterior()
     use_table(tmp_path, **inspiral)
-    result = fit(tmp_path)
-    assert "second oscillator" not in str(result["meta_data"]["knell"]["advisories"])
-    draws = draws_of(result)
+    draws = draws_of(fit(tmp_path))
     assert np.mean(abs(draws["f_peak"] - 2900) < 150) > 0.95
-    mass, tides, redshift = inspiral.values()
-    weights = gaussian(predicted_hz(mass, tides)[0], 170).pdf(2900 * (1 + redshift))
-    expected = np.average(tides, weights=weights)
+    expected = mean_tides_given_peak(inspiral, 2900)
     assert draws["lambda_tilde"].mean() == pytest.approx(expected, rel=0.1)
-    assert expected > 1.5 * tides.mean()
+    assert expected > 1.5 * inspiral["lambda_tilde"].mean()
 
 
-def test_an_update_that_a_second_oscillator_drives_is_reported(tmp_path):
+def test_a_second_oscillator_on_the_main_peak_does_not_drive_the_update(tmp_path):
     pair = "f_peak=3100,f_high=3170,log10_damping_time_high=-2.2"
     simulate(tmp_path, "--snr", 60, "--oscillators", "peak,high", "--set", pair)
-    use_table(tmp_path, **wide_posterior())
-    assert "a second oscillator may be" in str(fit(tmp_path)["meta_data"]["knell"]["advisories"])
+    inspiral = wide_posterior()
+    use_table(tmp_path, **inspiral)
+    tides = draws_of(fit(tmp_path))["lambda_tilde"]
+    assert tides.mean() == pytest.approx(mean_tides_given_peak(inspiral, 3100), rel=0.1)
 
 
 def test_the_bytes_do_not_depend_on_the_threads(tmp_path):
