@@ -25,7 +25,7 @@ knell_status knell_noise_estimate(const double* strain, int64_t length, double s
             "there is too little strain around the merger to estimate the noise from: ",
             plan.average_count, " stretches of ", static_cast<double>(plan.length) / sample_rate_hz,
             " s are free of NaN and zeros; expected ", detector::kMinAverages,
-            ", which 4 s of strain give");
+            ", which 1 s of strain give");
     const size_t count = plan.frequency_count();
     require(capacity >= static_cast<int64_t>(count), "capacity is ", capacity, "; expected ",
             count);

@@ -88,7 +88,7 @@ class NetworkReader {
             " is another detector's strain already; expected a file for each");
     paths_.push_back(path);
     const std::string where = table.where("strain") + ": " + path;
-    const StrainFile file = read_strain(table, path, noise.reach_s(options_.duration_s));
+    StrainFile file = read_strain(table, path);
     within(where, [&] {
       require_same_detector(file, name);
       require_enough_rate(file, options_.maximum_frequency_hz);
@@ -105,22 +105,20 @@ class NetworkReader {
       network_->advisories.push_back("at the merger, the file of " + name +
                                      " flags a known fault of the detector (it fails CAT1)");
     }
-    const NoiseFile curve = within(where, [&] { return noise.noise_of(file, *network_); });
+    const NoiseFile curve = within(where, [&] { return noise.noise_of(file, name, *network_); });
     within(table.where(), [&] { network_->add_detector(name, curve.table()); });
     within(where, [&] {
       call(knell_network_set_strain, network_->handle.get(), count_++, file.start.epoch_s,
            file.start.offset_s, file.strain.data(), length_of(file.strain));
-      noise.check_curve(file, *network_);
     });
   }
 
-  [[nodiscard]] StrainFile read_strain(const CaseTable& table, const std::string& path,
-                                       double reach_s) const {
+  [[nodiscard]] StrainFile read_strain(const CaseTable& table, const std::string& path) const {
     require(std::abs(options_.geocent_time_s) <= detector::GpsTime::kLimitSeconds, top_.where(),
             ": geocent_time is ", options_.geocent_time_s, "; expected a GPS time in seconds");
     within(top_.where(), [&] { capi::require_positive(options_.duration_s, "duration"); });
     const StrainRequest request = {detector::GpsTime::from_seconds(options_.geocent_time_s),
-                                   options_.duration_s, reach_s};
+                                   options_.duration_s, CaseNoise::reach_s(options_)};
     return within(table.where("strain"), [&] { return checked(read_strain_file(path, request)); });
   }
 

@@ -16,17 +16,16 @@ class CaseNoise {
   CaseNoise(CaseTable table, std::string default_curve);
 
   /// The strain that is of use, on each side of the merger.
-  [[nodiscard]] double reach_s(double duration_s) const;
+  static double reach_s(const knell_network_options& segment);
 
-  /// For each of the detector's interferometers in turn. It may add to the network's advisories.
-  NoiseFile noise_of(const StrainFile& file, Network& network);
-
-  /// Refuses a named curve that the strain beside the segment belies, for the last detector added.
-  void check_curve(const StrainFile& file, const Network& network) const;
+  /// For each of the detector's interferometers in turn. It may add to the network's advisories,
+  /// and mark gaps in the strain.
+  NoiseFile noise_of(StrainFile& file, const std::string& name, Network& network);
 
  private:
-  void choose(const StrainFile& file, Network& network);
-  NoiseFile estimate(const StrainFile& file, const Network& network);
+  void choose(const StrainFile& file, bool is_measurable, Network& network);
+  NoiseFile checked_curve(StrainFile& file, const std::string& name, Network& network);
+  NoiseFile estimate(StrainFile& file, const std::string& name, Network& network);
 
   CaseTable table_;
   std::string default_curve_;

@@ -11,6 +11,9 @@
 
 namespace knell::io {
 
+/// Below this ln B, the spectrum's peak may be the noise's.
+inline constexpr double kClearLogBayesFactor = 5;
+
 /// What the detectors hold, in all.
 struct Coverage {
   /// Refuses a segment that ends too soon after the merger reaches a detector.

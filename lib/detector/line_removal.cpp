@@ -5,6 +5,7 @@
 
 #include "lib/detector/band.hpp"
 #include "lib/detector/gaps.hpp"
+#include "lib/detector/smoothing.hpp"
 #include "lib/math/elementary.hpp"
 
 namespace knell::detector {
@@ -61,19 +62,6 @@ double rise(double x) {
   return x - (8 * math::phasor(x).imag() - math::phasor(2 * x).imag()) / (12 * math::kPi);
 }
 
-/// 1 / S, with each line as wide as it is in the tapered stretch.
-void invert_smoothed(Span<const double> psd, Span<const double> shares, Span<double> weight) {
-  double total_share = -shares[0];
-  for (const double share : shares) total_share += 2 * share;
-  for (size_t k = 0; k < psd.size(); ++k) {
-    double total = shares[0] * psd[k];
-    for (size_t j = 1; j < shares.size(); ++j) {
-      total += shares[j] * (psd[k - std::min(j, k)] + psd[std::min(k + j, psd.size() - 1)]);
-    }
-    weight[k] = total_share / total;
-  }
-}
-
 /// Weights go on beyond the band, whose edges then do not ring. But they do not rise there, as they
 /// would where an anti-alias filter has taken the noise away.
 void limit_outside(const Band& band, const NoiseTable& noise, const Band& stretch,
@@ -109,7 +97,10 @@ void make_weights(const NoiseTable& noise, const Band& band, size_t margin,
   for (size_t j = 0; j < scratch.shares.size(); ++j) {
     scratch.shares[j] = leakage(static_cast<double>(j) * stretch.frequency_hz(0) * margin_s);
   }
-  invert_smoothed(scratch.mean_psd, scratch.shares, scratch.weight);
+  // Each line is made as wide as it is in the tapered stretch.
+  for (size_t k = 0; k < scratch.weight.size(); ++k) {
+    scratch.weight[k] = 1 / smoothed_at(scratch.mean_psd, scratch.shares, k);
+  }
   limit_outside(band, noise, stretch, scratch.weight);
 }
 

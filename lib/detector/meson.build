@@ -9,6 +9,7 @@ core_sources += files(
   'network.cpp',
   'noise.cpp',
   'noise_estimate.cpp',
+  'noise_lines.cpp',
   'site.cpp',
   'tdi_noise.cpp',
 )

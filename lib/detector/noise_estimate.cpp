@@ -11,11 +11,13 @@
 namespace knell::detector {
 namespace {
 
-/// Left out on each side of the merger, at least. An inspiral is then below 200 Hz.
+/// Left out on each side of the merger. An inspiral is then below 200 Hz. Where strain is scarce,
+/// it is this many periodograms' lengths, which at the shortest leaves an inspiral below 300 Hz.
 constexpr double kSignalReachS = 0.5;
+constexpr double kSignalReachLengths = 4;
 
 constexpr size_t kMinPeriodogramLength = 16;
-constexpr size_t kLongestOverShortest = 8;
+constexpr size_t kLongestOverShortest = 32;
 
 /// At this overlap, periodograms under a sin^4 window are nearly independent and waste little.
 constexpr size_t kStepsInLength = 3;
@@ -75,7 +77,9 @@ void for_each_stretch(const Surroundings& data, size_t length, Use use) {
       }
     }
   };
-  const double left_out_s = std::max(kSignalReachS, data.duration_s / 2);
+  const double length_s = static_cast<double>(length) / data.sample_rate_hz;
+  const double signal_s = std::min(kSignalReachS, kSignalReachLengths * length_s);
+  const double left_out_s = std::max(signal_s, data.duration_s / 2);
   walk(sample_at(-kEstimateReachS), sample_at(-left_out_s));
   walk(sample_at(left_out_s), sample_at(kEstimateReachS));
 }

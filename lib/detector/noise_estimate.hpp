@@ -33,7 +33,7 @@ struct WelchPlan {
   [[nodiscard]] size_t frequency_count() const { return length / 2 + 1; }
 };
 
-/// The longest periodograms, from about 1 s down to 1/8 s, of which kMinAverages fit between the
+/// The longest periodograms, from about 1 s down to 1/32 s, of which kMinAverages fit between the
 /// gaps. If none do, the shortest.
 WelchPlan plan_welch(const Surroundings& data);
 

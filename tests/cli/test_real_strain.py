@@ -156,10 +156,25 @@ def test_a_signal_is_recovered_as_if_the_psd_were_known(shot, noise, signal, tmp
             assert abs(ours.mean() - truth) < 3 * ours.std(), name
 
 
-@pytest.mark.parametrize("span_s", [(0, 64), (0, 32.8), (30, 35)])
-def test_a_line_does_not_pass_for_an_oscillator(noise, tmp_path, span_s):
+@pytest.mark.parametrize(
+    ("span_s", "curve", "least_scatter"),
+    [
+        ((0, 64), "", 0.7),
+        ((0, 32.8), "", 0.7),
+        ((30, 35), "", 0.7),
+        ((0, 64), 'psd_file = "shot.txt"', 0.7),
+        # These PSDs overstate most lines, which costs sensitivity but makes no false signal.
+        ((31, 33), "", 0.3),
+        ((32, 33), 'psd_file = "shot.txt"', 0.3),
+        ((0, 32.5), "", 0.3),
+        ((32.36, 64), 'psd_file = "shot.txt"', 0.3),
+    ],
+)
+def test_a_line_does_not_pass_for_an_oscillator(noise, tmp_path, span_s, curve, least_scatter):
     """In noise, (d|h) / sqrt(h|h) is a unit normal for any h, even a lasting one on a line."""
     write_gwosc(tmp_path / "H1.hdf5", stretch(noise, *span_s), start=START + span_s[0])
+    real.write_psd(tmp_path / "shot.txt", real.shot_psd, 1)
+    write_case(tmp_path, {"H1": f"{HDF5['H1']}\n{curve}"})
     lines = np.array([centre for centre, _ in real.TONES[1:] + real.RESONANCES])
     on_lines = (lines[:, None] + [-16, 0, 16]).ravel()
     f, damping, phase = np.meshgrid(on_lines, [-3, -2, 0], [0, np.pi / 2], indexing="ij")
@@ -168,19 +183,58 @@ def test_a_line_does_not_pass_for_an_oscillator(noise, tmp_path, span_s):
     def with_phase(turn):
         values = columns | {"phase_peak": phase + turn, "log10_amplitude_peak": -21}
         flat = {name: np.broadcast_to(value, f.shape).ravel() for name, value in values.items()}
-        return loglike(write_case(tmp_path, HDF5), write_points(tmp_path / "points.txt", flat))
+        return loglike(tmp_path, write_points(tmp_path / "points.txt", flat))
 
     plus, minus = with_phase(0), with_phase(np.pi)
     z = (plus - minus) / 2 / np.sqrt(-plus - minus)
     assert abs(z).max() < 4
-    assert z.std() == pytest.approx(1, abs=0.3)
+    assert least_scatter < z.std() < 1.3
 
 
-def test_a_curve_that_lacks_the_lines_is_refused(noise, tmp_path):
-    write_gwosc(tmp_path / "H1.hdf5", noise)
-    real.write_psd(tmp_path / "psd.txt", real.shot_psd, 1)
-    message = fault(write_case(tmp_path, {"H1": HDF5["H1"] + '\npsd_file = "psd.txt"'}))
-    assert "lines would pass for a signal" in message
+def test_a_curve_gets_the_lines_that_it_lacks(shot, noise, signal, tmp_path):
+    real.write_psd(tmp_path / "shot.txt", real.shot_psd, 1)
+    write_case(tmp_path, {"H1": HDF5["H1"] + '\npsd_file = "shot.txt"'}, extra=QUICK)
+
+    def fit_of(strain):
+        write_gwosc(tmp_path / "H1.hdf5", strain)
+        result = fit(tmp_path, "--threads", 1)
+        return result["log_bayes_factor"], result["meta_data"]["knell"]["advisories"]
+
+    ideal, advisories = fit_of(shot + signal)
+    assert advisories == []
+    with_lines, [advisory] = fit_of(noise + signal)
+    assert "its curve lacks" in advisory
+    assert "at 503 Hz" in advisory
+    assert with_lines == pytest.approx(ideal, rel=0.1)
+    # This line adds a tenth to the segment's power, and would have an SNR of 8 as an oscillator.
+    line = np.cos(2 * np.pi * 2780 * np.arange(len(shot)) / RATE)
+    assert fit_of(shot + 22 * np.sqrt(2 * real.shot_psd(2780)) * line)[0] < 2
+
+
+@pytest.mark.parametrize(
+    ("span_s", "words"),
+    [((32, 33), "every 32 Hz"), ((31, 34), "every 16 Hz"), ((0, 32.5), "too close")],
+)
+def test_scarce_strain_still_gives_the_signal(noise, signal, tmp_path, span_s, words):
+    write_gwosc(tmp_path / "H1.hdf5", stretch(noise + signal, *span_s), start=START + span_s[0])
+    result = fit(write_case(tmp_path, HDF5, extra=QUICK), "--threads", 1)
+    [advisory] = result["meta_data"]["knell"]["advisories"]
+    assert words in advisory
+    assert result["log_bayes_factor"] > 100
+    for name, truth in TRUTH.items():
+        draws = np.array(result["posterior"]["content"][name])
+        assert abs(draws.mean() - truth) < 3 * draws.std(), name
+
+
+def test_a_gap_beside_the_segment_costs_little_without_lines(shot, signal, tmp_path):
+    rumble = real.gaussian_noise(real.seismic_psd, SECONDS, np.random.default_rng(4))
+    strain = shot + rumble + signal
+    write_gwosc(tmp_path / "H1.hdf5", strain)
+    expected = at_truth(write_case(tmp_path, HDF5))
+    for missing in (np.nan, 0):
+        strain[round(32.495 * RATE) : 34 * RATE] = missing
+        write_gwosc(tmp_path / "H1.hdf5", strain)
+        assert at_truth(tmp_path) == pytest.approx(expected, rel=0.02)
 
 
 @pytest.mark.parametrize("drift_hz_per_s", [0, 2])
@@ -192,7 +246,6 @@ def test_noise_with_a_line_at_the_expected_peak_is_no_detection(noise, tmp_path,
 
 
 def test_every_format_gives_the_same_likelihood(noise, signal, tmp_path):
-    """The curve is named, so that only the text around the merger is kept."""
     strain = stretch(noise + signal, 27, 35)
     strain[1000:2000] = strain[round(4.6 * RATE)] = np.nan
     write_gwosc(tmp_path / "gwosc.hdf5", strain, start=START + 27, compression="gzip")
@@ -262,8 +315,8 @@ def test_flags_mark_gaps_and_known_faults(noise, signal, tmp_path):
     assert "H1.hdf5: the strain has a gap at GPS 1187008882.36" in fault(tmp_path)
 
 
-def with_gap(strain, at_s):
-    strain[round((at_s - 28) * RATE)] = np.nan
+def with_gap(strain, at_s, missing=np.nan):
+    strain[round((at_s - 28) * RATE) :][:2] = missing
     return strain
 
 
@@ -280,8 +333,7 @@ def upsampled(strain):
         (lambda x: x, {"start": 100}, "the data run from GPS 100 to 110"),
         (lambda x: x, {"start": "noon"}, "found no strain"),
         (lambda x: with_gap(x, 32.44), {}, "a gap at GPS 1187008882.44"),
-        (lambda x: with_gap(x, 32.52), {}, "too close to take out its lines"),
-        (lambda x: x[: 2 * RATE], {"start": START + 31}, "too little strain"),
+        (lambda x: with_gap(x, 32.44, 0), {}, "where it is zero"),
         (lambda x: 0 * x, {}, "too little strain"),
         (lambda x: 1e22 * x, {}, "neither whitened nor rescaled"),
         (upsampled, {}, "filtered or upsampled"),
@@ -301,6 +353,16 @@ def test_gwoscs_text_is_checked_too(tmp_path):
     assert "the strain of L1" in fault(write_case(tmp_path, {"H1": ""}))
     (tmp_path / "H1.txt").write_bytes(gzip.compress(text.encode()))
     assert "gunzip" in fault(tmp_path)
+
+
+def test_a_file_needs_only_the_strain_and_its_two_attributes(noise, signal, tmp_path):
+    strain = stretch(noise + signal, 28, 38)
+    write_gwosc(tmp_path / "H1.hdf5", strain, start=START + 28)
+    expected = at_truth(write_case(tmp_path, HDF5))
+    with h5py.File(tmp_path / "H1.hdf5", "w") as file:
+        file["strain/Strain"] = strain
+        file["strain/Strain"].attrs.update(Xstart=START + 28, Xspacing=1 / RATE)
+    assert at_truth(tmp_path) == expected
 
 
 def test_a_bare_segment_gets_the_design_curve_and_a_warning(shot, signal, tmp_path):

@@ -21,7 +21,7 @@ estimate_noise(strain, sample_rate_hz, merger_s, duration_s = 0.125)
     curve's name, or a data frame of \code{frequency_hz} and the one-sided \code{psd_per_hz}.}
   \item{ra_rad, dec_rad, psi_rad, gps_time_s}{The source's place, polarisation angle and time.}
   \item{name}{aLIGO, aLIGO_O4_high, A+, AdV, KAGRA, ET-D, CE or NEMO.}
-  \item{strain, sample_rate_hz}{At least 4 s of strain, which may have gaps of NaN or zeros.}
+  \item{strain, sample_rate_hz}{At least 1 s of strain, which may have gaps of NaN or zeros.}
   \item{merger_s, duration_s}{The merger's time from the first sample, and the length of its
     segment, which the estimate leaves out.}
 }

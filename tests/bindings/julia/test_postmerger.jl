@@ -114,5 +114,5 @@ end
     @test frequency_hz == 0:512
     @test frequency_hz[argmax(psd_per_hz)] == 100
     @test sum(psd_per_hz) ≈ 0.5 rtol = 0.15
-    @refused estimate_noise(tone[1:1024]; sample_rate_hz = 1024, merger_s = 0.5) "too little"
+    @refused estimate_noise(tone[1:512]; sample_rate_hz = 1024, merger_s = 0.25) "too little"
 end

@@ -104,5 +104,5 @@ test("white noise of unit variance has a PSD of 2 over its rate", {
   noise <- estimate_noise(rnorm(32 * 1024), 1024, merger_s = 16)
   expect_near(noise$frequency_hz, 0:512, 0)
   expect_near(mean(noise$psd_per_hz) * 512, 1, 0.05)
-  expect_failure(estimate_noise(rnorm(1024), 1024, 0.5), "too little strain")
+  expect_failure(estimate_noise(rnorm(512), 1024, 0.25), "too little strain")
 })
