@@ -95,7 +95,7 @@ NoiseFile CaseNoise::checked_curve(StrainFile& file, const std::string& name, Ne
   mark_gated_gaps(file, network);
   network.advisories.push_back(absl::StrFormat(
       "the strain of %s has lines or other noise that its curve lacks, up to %.3g times the curve "
-      "at %.0f Hz. They would pass for a signal, so over %.0f Hz the curve is raised to the "
+      "at %.0f Hz. They would pass for a signal, so %.0f Hz of the curve are raised to the "
       "strain's own PSD",
       name, raised->factor, raised->loudest_hz, raised->raised_hz));
   return std::move(raised->noise);

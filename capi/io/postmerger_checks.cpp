@@ -3,13 +3,17 @@
 #include <absl/strings/str_format.h>
 
 #include <cmath>
+#include <numeric>
 
+#include "capi/kiss_fourier.hpp"
 #include "lib/detector/conditioning.hpp"
+#include "lib/detector/noise.hpp"
 #include "lib/postmerger/merger_time.hpp"
 #include "lib/postmerger/oscillator.hpp"
 
 namespace knell::io {
 
+using capi::length_of;
 using capi::require;
 using postmerger::kMinUntaperedS;
 
@@ -22,6 +26,9 @@ constexpr double kGaussianReach = 5;
 constexpr double kSuspectResidual = 1.2;
 constexpr double kWrongResidual = 2;
 constexpr double kResidualSigmas = 5;
+
+/// Whitening carries up to about a third of this share of the inspiral's squared SNR into a fit.
+constexpr double kInspiralLeakage = 0.01;
 
 /// A part of the signal with this squared SNR can move a parameter by a standard deviation.
 constexpr double kNoticeablePower = 1;
@@ -50,24 +57,81 @@ double share_after(double time_s, const BestFit& fit) {
   return total > 0 ? late / total : 0;
 }
 
-void check_residual(double degrees_of_freedom, const BestFit& fit,
-                    std::vector<std::string>& advisories) {
-  const double signal_power = 2 * fit.log_likelihood_ratio;
-  const double residual_power = fit.data_power - signal_power;
-  const double excess = residual_power - degrees_of_freedom;
-  const double ratio = residual_power / degrees_of_freedom;
-  if (ratio < kSuspectResidual || excess < kResidualSigmas * std::sqrt(2 * degrees_of_freedom)) {
-    return;
+/// The whitened data's (d|d) at each sample of the segment. Their sum is the detector's (d|d).
+std::vector<double> power_in_time(const Network& network, int64_t detector) {
+  std::vector<double> psd(network.band.bin_count);
+  std::vector<double> data(2 * psd.size());
+  call(knell_network_get_psd, network.handle.get(), detector, psd.data(), length_of(psd));
+  call(knell_network_get_spectrum, network.handle.get(), detector, data.data(), length_of(data));
+  std::vector<Complex> whitened(network.band.sample_count);
+  const double scale = 4 / (network.options.duration_s * static_cast<double>(whitened.size()));
+  for (size_t i = 0; i < psd.size(); ++i) {
+    whitened[i] = Complex(data[2 * i], data[2 * i + 1]) * std::sqrt(scale / psd[i]);
   }
+  std::vector<Complex> series(whitened.size());
+  KissFourier().backward(whitened, absl::MakeSpan(series));
+  std::vector<double> power(series.size());
+  for (size_t n = 0; n < power.size(); ++n) power[n] = detector::squared_magnitude(series[n]);
+  return power;
+}
+
+double delay_s(const Network& network, const std::string& name) {
+  const knell_network_options& source = network.options;
+  return get<knell_response>(knell_detector_get_response, name.c_str(), source.ra_rad,
+                             source.dec_rad, source.psi_rad, source.geocent_time_s)
+      .delay_s;
+}
+
+Power power_before_merger(const Network& network) {
+  Power before;
+  for (int64_t d = 0; d < length_of(network.names); ++d) {
+    const std::vector<double> power = power_in_time(network, d);
+    const double arrival = 0.5 + delay_s(network, network.names[d]) / network.options.duration_s;
+    const double share = std::clamp(arrival, 0.0, 1.0);
+    const auto count = static_cast<std::ptrdiff_t>(share * static_cast<double>(power.size()));
+    before.value += std::accumulate(power.begin(), power.begin() + count, 0.0);
+    before.degrees_of_freedom += share * static_cast<double>(2 * network.band.bin_count);
+  }
+  return before;
+}
+
+bool is_suspect(const Power& power) {
+  return power.over_noise() >= kSuspectResidual &&
+         power.excess() >= kResidualSigmas * std::sqrt(2 * power.degrees_of_freedom);
+}
+
+/// Which is louder than its remnant, and than any error of the noise curves.
+bool has_inspiral(const Power& before, const Power& residual_after, const BestFit& fit) {
+  return is_suspect(before) && before.excess() > 2 * fit.log_likelihood_ratio &&
+         before.over_noise() > kSuspectResidual * residual_after.over_noise();
+}
+
+void check_inspiral(const Power& before, const BestFit& fit, std::vector<std::string>& advisories) {
+  const std::string finding = absl::StrFormat(
+      "before the merger, the segment holds an inspiral or a glitch with an SNR of %.0f",
+      std::sqrt(before.excess()));
+  const bool may_be_leakage = 2 * fit.log_likelihood_ratio < kInspiralLeakage * before.excess();
+  require(!may_be_leakage || fit.log_bayes_factor < kClearLogBayesFactor, finding,
+          ", whose leakage could be all of the signal that the fit found; subtract it from the "
+          "strain");
+  advisories.push_back(finding +
+                       ". The model lacks it, and a little of it leaks into the fit, which can "
+                       "raise the Bayes factor and move the parameters; best subtract it");
+}
+
+void check_residual(const Power& residual, const BestFit& fit,
+                    std::vector<std::string>& advisories) {
+  if (!is_suspect(residual)) return;
+  const double signal_power = 2 * fit.log_likelihood_ratio;
+  const double ratio = residual.over_noise();
   const std::string finding = absl::StrFormat(
       "less the best fit, the data have %.3g times the power that their noise curves predict",
       ratio);
   // What the model misses of a loud signal is less than what it finds.
-  require(ratio < kWrongResidual || excess < signal_power, finding,
-          ", so noise would pass for a signal; give each detector long strain and noise = "
-          "\"estimate\", or a psd_file or "
-          "asd_file that was measured from its strain, or widen the priors if they "
-          "miss a loud signal");
+  require(ratio < kWrongResidual || residual.excess() < signal_power, finding,
+          ", so noise would pass for a signal. Unless the segment has a glitch, give each detector "
+          "1 s of strain or more, or a psd_file or asd_file that was measured from its strain; or "
+          "widen the priors if they miss a loud signal");
   advisories.push_back(finding +
                        ": the model misses part of the signal, or the curves are too low and the "
                        "Bayes factor too high");
@@ -77,21 +141,19 @@ void check_residual(double degrees_of_freedom, const BestFit& fit,
 
 Coverage::Coverage(const Network& network)
     : degrees_of_freedom(
-          static_cast<double>(2 * network.band.bin_count * capi::length_of(network.names))) {
+          static_cast<double>(2 * network.band.bin_count * length_of(network.names))),
+      before_merger(power_before_merger(network)) {
   const knell_network_options& segment = network.options;
   if (segment.window == KNELL_WINDOW_NONE) return;
   const detector::Conditioning conditioning = {.roll_off_s = segment.roll_off_s};
   const double taper_start_s = segment.duration_s / 2 - conditioning.taper_s(segment.duration_s);
   for (const std::string& name : network.names) {
-    const auto response =
-        get<knell_response>(knell_detector_get_response, name.c_str(), segment.ra_rad,
-                            segment.dec_rad, segment.psi_rad, segment.geocent_time_s);
-    require(
-        std::abs(response.delay_s) + kMinUntaperedS <= taper_start_s,
-        absl::StrFormat("duration is %g s, which is untapered within %.1f ms of geocent_time, "
-                        "but the merger reaches %s at %+.1f ms; expected a longer duration",
-                        segment.duration_s, 1000 * taper_start_s, name, 1000 * response.delay_s));
-    untapered_s = std::min(untapered_s, taper_start_s - response.delay_s);
+    const double arrival_s = delay_s(network, name);
+    require(std::abs(arrival_s) + kMinUntaperedS <= taper_start_s,
+            absl::StrFormat("duration is %g s, which is untapered within %.1f ms of geocent_time, "
+                            "but the merger reaches %s at %+.1f ms; expected a longer duration",
+                            segment.duration_s, 1000 * taper_start_s, name, 1000 * arrival_s));
+    untapered_s = std::min(untapered_s, taper_start_s - arrival_s);
   }
 }
 
@@ -127,7 +189,13 @@ void check_units(const CaseTable& prior, Span<const Parameter> parameters) {
 
 std::vector<std::string> check_fit(const Coverage& coverage, const BestFit& fit) {
   std::vector<std::string> advisories;
-  check_residual(coverage.degrees_of_freedom, fit, advisories);
+  const Power& before = coverage.before_merger;
+  const Power whole = {fit.data_power - 2 * fit.log_likelihood_ratio, coverage.degrees_of_freedom};
+  const Power after = {whole.value - before.value,
+                       whole.degrees_of_freedom - before.degrees_of_freedom};
+  const bool follows_inspiral = has_inspiral(before, after, fit);
+  if (follows_inspiral) check_inspiral(before, fit, advisories);
+  check_residual(follows_inspiral ? after : whole, fit, advisories);
   const double late_power =
       2 * fit.log_likelihood_ratio * share_after(coverage.untapered_s + fit.lead_s, fit);
   if (late_power > kNoticeablePower) {

@@ -14,6 +14,15 @@ namespace knell::io {
 /// Below this ln B, the spectrum's peak may be the noise's.
 inline constexpr double kClearLogBayesFactor = 5;
 
+/// A part of the data.
+struct Power {
+  double value = 0;               ///< Its (d|d).
+  double degrees_of_freedom = 0;  ///< Its real numbers, which is the mean of (n|n) for noise n.
+
+  [[nodiscard]] double over_noise() const { return value / degrees_of_freedom; }
+  [[nodiscard]] double excess() const { return value - degrees_of_freedom; }
+};
+
 /// What the detectors hold, in all.
 struct Coverage {
   /// Refuses a segment that ends too soon after the merger reaches a detector.
@@ -21,6 +30,8 @@ struct Coverage {
 
   /// Real numbers in the band, which is also the mean of (n|n) for noise n.
   double degrees_of_freedom;
+  /// Real strain has the inspiral's last cycles there, which the model lacks.
+  Power before_merger;
   /// The time after the merger for which no detector's data are tapered. Infinite for periodic
   /// data.
   double untapered_s = math::kInfinity;
@@ -37,6 +48,7 @@ void check_units(const CaseTable& prior, Span<const Parameter> parameters);
 struct BestFit {
   double data_power;            ///< (d|d)
   double log_likelihood_ratio;  ///< Which is about half the squared SNR.
+  double log_bayes_factor;
   Span<const double> waveform;  ///< The median h+ and hx at each sample from the merger on.
   double sample_rate_hz;
   double lead_s;  ///< By which the waveform starts early, if the merger time is uncertain.

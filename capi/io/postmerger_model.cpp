@@ -102,7 +102,8 @@ class PostmergerModel final : public Model {
         KNELL_VERDICT_CONVERGED) {
       result.advisories =
           check_fit(coverage_, {-2 * log_noise_evidence(), highest_log_likelihood(posterior),
-                                median, rate_hz, static_cast<double>(lead) / rate_hz});
+                                posterior.log_bayes_factor, median, rate_hz,
+                                static_cast<double>(lead) / rate_hz});
       check_peak(posterior, result.advisories);
       report_oscillator_evidence(posterior, result);
       check_merger_time(posterior, result.advisories);
