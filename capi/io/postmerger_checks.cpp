@@ -37,6 +37,8 @@ constexpr double kNoticeablePower = 1;
 constexpr double kLowestFrequencyHz = 10;
 constexpr double kLargestLog10Amplitude = -10;
 
+/// Below this ln B, the spectrum's peak may be the noise's.
+constexpr double kClearLogBayesFactor = 5;
 /// Drift alone can put the spectrum's peak outside a narrower prior of f_peak.
 constexpr double kWidePriorHz = 300;
 constexpr double kOutsideShare = 0.95;

@@ -11,9 +11,6 @@
 
 namespace knell::io {
 
-/// Below this ln B, the spectrum's peak may be the noise's.
-inline constexpr double kClearLogBayesFactor = 5;
-
 /// A part of the data.
 struct Power {
   double value = 0;               ///< Its (d|d).

@@ -312,10 +312,12 @@ def test_a_fit_may_know_less_than_the_simulation(tmp_path):
     np.savetxt(tmp_path / "inspiral.txt", draws, header="chirp_mass_source lambda_tilde")
     source = '[source]\ninspiral_posterior = "inspiral.txt"\ngeocent_time_error = 1e-4'
     case = CASE.replace("[source]", source)
-    study = write_study(tmp_path, "snr = 15\nchirp_mass = 1.18\nlambda_tilde = 700", case)
+    injected = 'snr = 15\nchirp_mass = 1.18\nlambda_tilde = 700\nspectral_type = "III"'
+    study = write_study(tmp_path, injected, case)
     campaign(study, tmp_path)
     [row] = rows_of(tmp_path)
     assert float(row["lambda_tilde_median"]) == pytest.approx(700, abs=30)
+    assert float(row["result.spectral_types.III.prior"]) == 0
     assert float(row["merger_time_true"]) == 0
     assert abs(float(row["merger_time_error"])) < 4 * float(row["merger_time_sigma"])
     edit(tmp_path / "inspiral.txt", "1.18", "1.19")

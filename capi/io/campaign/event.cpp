@@ -45,17 +45,23 @@ class MemoryFolder {
   std::map<std::string, Descriptor> files_;
 };
 
-/// A case may state the masses, and the tides, in one way alone. The study's way wins.
+/// A case may state the masses, and the tides, in one way alone. The study's way wins. An
+/// inspiral's posterior also stands for what follows from them, or the fit would know the true
+/// spectral type.
 std::string without_restated(const std::string& case_text, const CaseTable& source) {
-  using Keys = std::array<std::string_view, 3>;
   std::vector<std::string> lines = absl::StrSplit(case_text, '\n');
-  for (const Keys& keys :
-       {Keys{"chirp_mass", "mass_1", "mass_2"}, Keys{"lambda_tilde", "lambda_1", "lambda_2"}}) {
-    const auto is_stated = [&](std::string_view key) { return source.has(key); };
-    if (!source.has("inspiral_posterior") && std::ranges::none_of(keys, is_stated)) continue;
+  const auto drop = [&](capi::Names keys) {
     std::erase_if(lines, [&](const std::string& line) {
       return capi::find_name(line.substr(0, line.find(' ')), keys).has_value();
     });
+  };
+  const bool has_posterior = source.has("inspiral_posterior");
+  if (has_posterior) drop({"radius", "spectral_type"});
+  using Keys = std::array<std::string_view, 3>;
+  for (const Keys& keys :
+       {Keys{"chirp_mass", "mass_1", "mass_2"}, Keys{"lambda_tilde", "lambda_1", "lambda_2"}}) {
+    const auto is_stated = [&](std::string_view key) { return source.has(key); };
+    if (has_posterior || std::ranges::any_of(keys, is_stated)) drop(keys);
   }
   return capi::join(lines, "\n");
 }
