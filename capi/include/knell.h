@@ -256,7 +256,7 @@ knell_status knell_noise_get_curve(const char* curve, const double** frequency_h
 
 /* Estimates the one-sided PSD, for knell_network_add_detector, from the strain within 32 s of a
  * merger that is `merger_s` after the first sample. It leaves out the merger's segment of
- * `duration_s`, and gaps of NaN or zeros, and needs 4 s. Writes `row_count` rows to arrays for
+ * `duration_s`, and gaps of NaN or zeros, and needs 1 s. Writes `row_count` rows to arrays for
  * which a capacity of KNELL_NOISE_MAX_ROWS is always enough. `average_count` may be null. */
 knell_status knell_noise_estimate(const double* strain, int64_t length, double sample_rate_hz,
                                   double merger_s, double duration_s, double* frequency_hz,
