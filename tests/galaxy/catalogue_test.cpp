@@ -18,7 +18,7 @@ const std::string kHeader =
 
 absl::StatusOr<std::vector<double>> read_all(const std::string& path) {
   std::vector<double> all;
-  const absl::Status status = read_catalogue(
+  absl::Status status = read_catalogue(
       path, [&](Span<const double> part) { all.insert(all.end(), part.begin(), part.end()); });
   if (!status.ok()) return status;
   return all;
