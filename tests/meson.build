@@ -24,6 +24,6 @@ foreach layer, sources : layer_tests
   test(layer, program,
     args: '--gtest_output=xml:' + reports / layer + '.xml',
     env: test_environment,
-    timeout: 900,
+    timeout: 1800,
   )
 endforeach

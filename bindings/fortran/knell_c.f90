@@ -15,7 +15,7 @@ module knell_c
   integer, parameter :: KNELL_NOISE_MAX_ROWS = 32769
   integer, parameter :: KNELL_PARAMETERS_PER_OSCILLATOR = 5
   integer, parameter :: KNELL_INSPIRAL_COLUMN_COUNT = 5
-  integer, parameter :: KNELL_SPECTRAL_TYPE_COUNT = 4
+  integer, parameter :: KNELL_TYPE_SHARE_COUNT = 4
   integer, parameter :: KNELL_MBHB_DIMENSION = 11
   integer, parameter :: KNELL_SKY_MODE_COUNT = 8
   integer, parameter :: KNELL_SKY_MAP_COLUMN_COUNT = 4
@@ -211,7 +211,7 @@ module knell_c
     real(c_double) :: f_peak_hz = 0
     real(c_double) :: f_spiral_hz = 0
     real(c_double) :: f_2m0_hz = 0
-    real(c_double) :: type_shares(KNELL_SPECTRAL_TYPE_COUNT) = 0
+    real(c_double) :: type_shares(KNELL_TYPE_SHARE_COUNT) = 0
     real(c_double) :: share_outside_calibration = 0
     real(c_double) :: share_likely_to_collapse = 0
   end type

@@ -15,7 +15,7 @@ namespace {
 static_assert(KNELL_SPECTRAL_TYPE_III == static_cast<int>(SpectralType::kIII) &&
               KNELL_OSCILLATOR_HIGH == static_cast<int>(Oscillator::kHigh) &&
               KNELL_PRESET_PAPER == static_cast<int>(Preset::kPaper) &&
-              KNELL_SPECTRAL_TYPE_COUNT == kSpectralTypeNames.size() &&
+              KNELL_TYPE_SHARE_COUNT == kSpectralTypeNames.size() &&
               KNELL_PARAMETERS_PER_OSCILLATOR == kFieldCount);
 
 bool has_masses(const knell_binary& stated) {

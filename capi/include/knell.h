@@ -494,7 +494,7 @@ typedef struct knell_inspiral knell_inspiral;
 /* A draw is: the chirp mass in the source's frame in solar masses, the mass ratio, lambda_tilde,
  * the redshift and a weight. */
 #define KNELL_INSPIRAL_COLUMN_COUNT 5
-#define KNELL_SPECTRAL_TYPE_COUNT 4
+#define KNELL_TYPE_SHARE_COUNT 4
 
 /* As in knell_postmerger_get_priors and knell_binary. The last two hold for every draw. */
 typedef struct knell_inspiral_options {
@@ -520,7 +520,7 @@ typedef struct knell_inspiral_info {
   double share_left_out;
   double chirp_mass_msun, lambda_tilde, redshift;
   double f_peak_hz, f_spiral_hz, f_2m0_hz; /* Redshifted. */
-  double type_shares[KNELL_SPECTRAL_TYPE_COUNT];
+  double type_shares[KNELL_TYPE_SHARE_COUNT];
   double share_outside_calibration, share_likely_to_collapse;
 } knell_inspiral_info;
 knell_status knell_inspiral_get_info(const knell_inspiral* inspiral, knell_inspiral_info* info,

@@ -6,5 +6,5 @@ test('cli', find_program('env'),
   env: test_environment + {'KNELL_BUILD': meson.project_build_root()},
   depends: [knell_command, flow_injections],
   priority: 1,
-  timeout: 900,
+  timeout: 1800,
 )

@@ -13,7 +13,7 @@ const KNELL_TRACE_MAX_ROWS = 256
 const KNELL_NOISE_MAX_ROWS = 32769
 const KNELL_PARAMETERS_PER_OSCILLATOR = 5
 const KNELL_INSPIRAL_COLUMN_COUNT = 5
-const KNELL_SPECTRAL_TYPE_COUNT = 4
+const KNELL_TYPE_SHARE_COUNT = 4
 const KNELL_MBHB_DIMENSION = 11
 const KNELL_SKY_MODE_COUNT = 8
 const KNELL_SKY_MAP_COLUMN_COUNT = 4
@@ -236,7 +236,7 @@ mutable struct knell_inspiral_info <: CStruct
     f_peak_hz::Float64
     f_spiral_hz::Float64
     f_2m0_hz::Float64
-    type_shares::NTuple{KNELL_SPECTRAL_TYPE_COUNT,Float64}
+    type_shares::NTuple{KNELL_TYPE_SHARE_COUNT,Float64}
     share_outside_calibration::Float64
     share_likely_to_collapse::Float64
     knell_inspiral_info() = new()

@@ -46,6 +46,8 @@ def test_each_choice_of_the_header_has_a_name():
     header = (ROOT / "capi/include/knell.h").read_text()
     enumerators = set(re.findall(r"\b(KNELL_\w+) = -?\d", header))
     used = set(re.findall(r"\w+", "".join(map(Path.read_text, PACKAGE.glob("src/*.c")))))
+    # R has the oscillators' evidence from a case's result, which names these itself.
+    used |= {name for name in enumerators if name.startswith(("KNELL_BASIS", "KNELL_HYPOTHESIS"))}
     assert enumerators - used == {
         "KNELL_CANCELLED",  # Only the callbacks, which R does not use, give it.
         "KNELL_INTERNAL_ERROR",  # Any other status.
