@@ -18,6 +18,11 @@ add_project_arguments(
   language: 'cpp',
 )
 
+core_instrumentation = []
+if get_option('fuzz')
+  subdir('fuzz/instrumentation')
+endif
+
 root_include = include_directories('.')
 
 # For code whose speed does not matter, which then compiles in half the time.
@@ -42,6 +47,10 @@ endif
 subdir('capi/package')
 alias_target('installed', installed)
 
-if get_option('tests') and get_option('io') and not meson.is_subproject()
+has_tests = get_option('tests') and get_option('io') and not meson.is_subproject()
+if has_tests
   subdir('tests')
+endif
+if has_tests or get_option('fuzz')
+  subdir('fuzz')
 endif

@@ -14,7 +14,7 @@ endforeach
 core_library = static_library('knell-core', core_sources,
   include_directories: root_include,
   dependencies: core_dependencies,
-  cpp_args: ['-fno-exceptions'],
+  cpp_args: ['-fno-exceptions', core_instrumentation],
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
 )
