@@ -3,29 +3,30 @@
 // A checkpoint is a run of 64-bit words and byte strings, in the machine's byte order:
 //
 //   "KNELLCKP", format version, KNELL_VERSION, the Fingerprint's three hashes,
+//   from format 2 on, its two sketches and its eight sizes, as doubles,
 //   for each section: the length of its name, the name, the length of its bytes, the bytes,
 //   and the XXH3 hash of all that goes before.
 
+#include <array>
 #include <cstdint>
 
+#include "capi/digest.hpp"
 #include "lib/base/state.hpp"
 
 namespace knell::capi {
 
-/// XXH3. To hash several arrays, pass each result on as the next seed.
-std::uint64_t hash_bytes(const void* bytes, size_t size, std::uint64_t seed = 0);
-
-/// `T` must have no padding.
-template <class T>
-std::uint64_t hash(Span<const T> values, std::uint64_t seed = 0) {
-  return hash_bytes(values.data(), values.size() * sizeof(T), seed);
-}
-
-/// Hashes of all that a run depends on and that its state does not hold.
+/// All that a run depends on and that its state does not hold.
 struct Fingerprint {
-  std::uint64_t priors = 0;
+  struct Size {
+    const char* name = nullptr;
+    double value = 0;
+  };
+
+  Digest priors = {};
   std::uint64_t settings = 0;
-  std::uint64_t data = 0;
+  Digest data = {};
+  /// The settings whose defaults a release may change, so that a refusal can say what to state.
+  std::array<Size, 8> sizes = {};
 };
 
 /// Shows each section of a run's state to a visitor.

@@ -3,6 +3,7 @@
 capi_sources = files(
   'boundary.cpp',
   'checkpoint.cpp',
+  'digest.cpp',
   'flow_format.cpp',
   'kiss_fourier.cpp',
   'memory.cpp',

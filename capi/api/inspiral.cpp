@@ -4,7 +4,6 @@
 
 #include "capi/api/network.hpp"
 #include "capi/api/prior.hpp"
-#include "capi/checkpoint.hpp"
 
 using namespace knell;
 using namespace knell::capi;
@@ -65,24 +64,26 @@ JointPrior join_to(const Inspiral& inspiral, Span<const Prior> priors, Subset pr
   return value_of(JointPrior::create(inspiral.prior, inspiral.oscillators, priors, present, arena));
 }
 
-std::uint64_t hash_of(const InspiralPrior& prior, Span<const Oscillator> oscillators) {
-  std::uint64_t value = hash(oscillators, static_cast<std::uint64_t>(prior.preset()));
-  for (const InspiralPrior::Component& component : prior.components()) {
-    value = hash<double>({component.weight}, value);
-    for (const Prior& each : component.priors) {
-      value = hash<double>({each.minimum, each.maximum, each.mean, each.sigma}, value);
-    }
-  }
-  return value;
-}
-
 }  // namespace
 
 Inspiral::Inspiral(const Arguments& arguments)
     : oscillators(arguments.oscillators),
       block(InspiralPrior::workspace_size(arguments.draws.size())),
-      prior(make_prior(arguments, block.arena())),
-      hash(hash_of(prior, oscillators)) {}
+      prior(make_prior(arguments, block.arena())) {}
+
+void Inspiral::add_to(Digest& digest) const {
+  std::uint64_t value = hash<Oscillator>(oscillators, static_cast<std::uint64_t>(prior.preset()));
+  digest.sketch.add_exact(value);
+  for (const InspiralPrior::Component& component : prior.components()) {
+    value = hash<double>({component.weight}, value);
+    digest.sketch.add_absolute(component.weight);
+    for (const Prior& each : component.priors) {
+      value = hash<double>({each.minimum, each.maximum, each.mean, each.sigma}, value);
+      digest.sketch.add_prior(each);
+    }
+  }
+  digest.hash = hash<std::uint64_t>({value}, digest.hash);
+}
 
 InspiralForFit::InspiralForFit(const Arguments& arguments)
     : inspiral(arguments.inspiral),

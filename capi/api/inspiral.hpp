@@ -1,6 +1,7 @@
 #pragma once
 
 #include "capi/boundary.hpp"
+#include "capi/digest.hpp"
 #include "lib/postmerger/joint_prior.hpp"
 
 namespace knell::capi {
@@ -15,10 +16,12 @@ struct Inspiral {
 
   explicit Inspiral(const Arguments& arguments);
 
+  /// Adds all that a fit's steps depend on.
+  void add_to(Digest& digest) const;
+
   Vector<postmerger::Oscillator> oscillators;
   Block block;
   postmerger::InspiralPrior prior;
-  std::uint64_t hash;  ///< Of all that a fit's steps depend on.
 };
 
 /// An inspiral joined to one fit's priors.

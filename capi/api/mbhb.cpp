@@ -16,17 +16,29 @@ using mbhb::Observation;
 
 namespace {
 
-std::uint64_t hash_of_data(const Observation& seen) {
+Digest digest_of(const Observation& seen) {
   const mbhb::Observatory& observatory = seen.observatory;
   const auto& [arm_s, geocentric, orbit_phase_rad, rotation_phase_rad] = observatory.constellation;
-  std::uint64_t value =
-      hash<double>({arm_s, orbit_phase_rad, rotation_phase_rad, observatory.reference_time_s,
-                    observatory.time_origin_s, observatory.earliest_time_s, seen.duration_s});
-  value = hash<std::int64_t>(
-      {geocentric ? 1 : 0, observatory.tdi_generation, static_cast<int>(observatory.geometry),
-       static_cast<std::int64_t>(seen.first_bin), seen.window ? 1 : 0},
-      value);
-  return hash(seen.a_per_hz, hash(seen.e_per_hz, hash(seen.psd_per_hz, value)));
+  const std::array numbers = {arm_s,
+                              orbit_phase_rad,
+                              rotation_phase_rad,
+                              observatory.reference_time_s,
+                              observatory.time_origin_s,
+                              observatory.earliest_time_s,
+                              seen.duration_s};
+  const std::array<std::int64_t, 5> counts = {
+      geocentric ? 1 : 0, observatory.tdi_generation, static_cast<int>(observatory.geometry),
+      static_cast<std::int64_t>(seen.first_bin), seen.window ? 1 : 0};
+  Digest digest = {hash<std::int64_t>(counts, hash<double>(numbers))};
+  digest.hash = hash(seen.a_per_hz, hash(seen.e_per_hz, hash(seen.psd_per_hz, digest.hash)));
+
+  // Times, which reach years, are told apart to some microseconds.
+  constexpr double kUnit = 1000;
+  for (const double value : numbers) digest.sketch.add_absolute(value / kUnit);
+  digest.sketch.add_exact(hash<std::int64_t>(counts));
+  digest.sketch.add_spectrum(seen.a_per_hz, seen.psd_per_hz, seen.duration_s);
+  digest.sketch.add_spectrum(seen.e_per_hz, seen.psd_per_hz, seen.duration_s);
+  return digest;
 }
 
 /// The share of stationary noise's power that the window leaves.
@@ -93,7 +105,7 @@ Rows<const double> points_for(Span<const double> values, const double* points, i
 }  // namespace
 
 MbhbModel::MbhbModel(const TdiData& data)
-    : data_hash(hash_of_data(data.observation())),
+    : digest(digest_of(data.observation())),
       block(Likelihood::workspace_size(data.observation())),
       likelihood(make_likelihood(data.observation(), block.arena())),
       info(info_of(data, likelihood)) {}

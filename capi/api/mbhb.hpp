@@ -12,7 +12,7 @@ struct MbhbModel {
 
   void evaluate(Rows<const double> points, Span<double> values, const knell_pool* pool) const;
 
-  std::uint64_t data_hash;
+  Digest digest;
   Block block;
   mbhb::Likelihood likelihood;
   knell_mbhb_info info;

@@ -105,13 +105,13 @@ std::unique_ptr<knell_sampler> make_run(const std::shared_ptr<const MbhbModel>& 
   require_within(method, KNELL_METHOD_DEFAULT, KNELL_METHOD_FLOW_ONLY, "method");
   sampler::Settings defaults = MbhbFit::default_settings();
   if (method == KNELL_METHOD_FLOW_ONLY) defaults.effective_draws = MbhbFlowDraws::kDefaultDraws;
-  SamplerSetup setup = {std::move(priors), settings_from_c(&options, defaults), model->data_hash,
+  SamplerSetup setup = {std::move(priors), settings_from_c(&options, defaults), model->digest,
                         executor_of(pool), method};
   if (method == KNELL_METHOD_DEFAULT) {
     return std::make_unique<ExactRun>(std::move(setup), model, std::nullopt);
   }
   const FlowForFit flow(stated_flow, model->likelihood, model->info, setup.priors);
-  setup.data_hash = flow.hash(setup.data_hash);
+  flow.add_to(setup.data);
   if (method == KNELL_METHOD_FLOW) return std::make_unique<ExactRun>(std::move(setup), model, flow);
   return std::make_unique<FlowOnlyRun>(std::move(setup), model, flow);
 }

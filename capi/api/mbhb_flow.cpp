@@ -6,7 +6,6 @@
 #include "capi/api/pool.hpp"
 #include "capi/api/tdi_data.hpp"
 #include "capi/api/trainer.hpp"
-#include "capi/checkpoint.hpp"
 #include "capi/flow_format.hpp"
 #include "lib/data/trained_flow.hpp"
 #include "lib/inference/mbhb_training.hpp"
@@ -128,7 +127,18 @@ class SimulatedExamples final : public ExampleSource {
     require(examples.ok(), kTooFaint);
     return *examples;
   }
-  [[nodiscard]] std::uint64_t hash() const override { return capi::hash(validation().flat()); }
+  /// The sketch is of what the examples are made from, since their fits magnify any rounding.
+  [[nodiscard]] Digest digest() const override {
+    Digest digest = {hash(validation().flat())};
+    const FlowScope& scope = scope_.scope;
+    for (const Prior& prior : scope.priors) digest.sketch.add_prior(prior);
+    for (const double value :
+         {scope.arm_s, scope.duration_s, scope.lead_s, scope.minimum_hz, scope.maximum_hz}) {
+      digest.sketch.add_relative(value);
+    }
+    for (const double psd : scope_.psd_per_hz) digest.sketch.add_relative(psd);
+    return digest;
+  }
   [[nodiscard]] std::optional<OwnedScope> black_holes() const override { return scope_; }
 
  private:
@@ -145,7 +155,7 @@ class SimulatedExamples final : public ExampleSource {
 
 FlowForFit::FlowForFit(const knell_flow* stated, const mbhb::Likelihood& likelihood,
                        const knell_mbhb_info& info, Span<const Prior> priors)
-    : flow_(stated != nullptr ? stated->flow : built_in_flow()) {
+    : flow_(stated != nullptr ? stated->flow : built_in_flow()), is_built_in_(stated == nullptr) {
   const std::optional<OwnedScope>& owned = flow_->black_holes;
   if (!owned) refuse("the flow was trained on other pairs, and not on black holes");
   view_ = {flow_->model(), owned->view()};
@@ -161,8 +171,9 @@ FlowForFit::FlowForFit(const knell_flow* stated, const mbhb::Likelihood& likelih
   }
 }
 
-std::uint64_t FlowForFit::hash(std::uint64_t seed) const {
-  return capi::hash<float>(flow_->weights, seed);
+void FlowForFit::add_to(Digest& digest) const {
+  digest.hash = hash<float>(flow_->weights, digest.hash);
+  if (!is_built_in_) digest.sketch.add_exact(hash<float>(flow_->weights));
 }
 
 knell_status knell_mbhb_create_trainer(const knell_observatory* observatory,

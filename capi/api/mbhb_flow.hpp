@@ -1,5 +1,6 @@
 #pragma once
 
+#include "capi/digest.hpp"
 #include "capi/flow.hpp"
 #include "capi/include/knell.h"
 
@@ -13,11 +14,12 @@ class FlowForFit {
              const knell_mbhb_info& info, Span<const Prior> priors);
 
   [[nodiscard]] const mbhb::TrainedFlow& view() const { return view_; }
-  /// Of the network's numbers.
-  [[nodiscard]] std::uint64_t hash(std::uint64_t seed) const;
+  /// Adds the network's numbers. A later release may finish a run with its own built-in flow.
+  void add_to(Digest& digest) const;
 
  private:
   std::shared_ptr<const Flow> flow_;
+  bool is_built_in_;
   mbhb::TrainedFlow view_;
 };
 

@@ -19,13 +19,19 @@ using postmerger::Likelihood;
 
 namespace {
 
-std::uint64_t hash_of_data(const knell_network& network) {
-  std::uint64_t value = hash_bytes(&network.band, sizeof(network.band));
+Digest digest_of(const knell_network& network) {
+  const detector::Band& band = network.band;
+  Digest digest = {hash_bytes(&band, sizeof(band))};
+  digest.sketch.add_exact(hash<std::uint64_t>({band.sample_count, band.first_bin}));
+  digest.sketch.add_relative(band.sample_rate_hz);
   for (const detector::Observation& seen : network.observations()) {
-    value = hash(seen.strain_per_hz, hash(seen.psd_per_hz, value));
-    value = hash_bytes(&seen.response, sizeof(seen.response), value);
+    digest.hash = hash(seen.strain_per_hz, hash(seen.psd_per_hz, digest.hash));
+    digest.hash = hash_bytes(&seen.response, sizeof(seen.response), digest.hash);
+    digest.sketch.add_spectrum(seen.strain_per_hz, seen.psd_per_hz, band.duration_s());
+    const auto& [f_plus, f_cross, arrival_s] = seen.response;
+    for (const double value : {f_plus, f_cross, arrival_s}) digest.sketch.add_absolute(value);
   }
-  return value;
+  return digest;
 }
 
 const detector::Band& usable_band(const knell_network& network) {
@@ -52,13 +58,13 @@ Likelihood make_likelihood(const knell_network& network, Arena arena) {
 struct Model {
   explicit Model(const knell_network& network)
       : band(usable_band(network)),
-        data_hash(hash_of_data(network)),
+        digest(digest_of(network)),
         times(postmerger::usable_times(band, network.observations(), network.conditioning)),
         block(Likelihood::workspace_size(band)),
         likelihood(make_likelihood(network, block.arena())) {}
 
   detector::Band band;
-  std::uint64_t data_hash;
+  Digest digest;
   postmerger::TimeRange times;
   Block block;
   Likelihood likelihood;
@@ -157,15 +163,15 @@ std::unique_ptr<PostmergerSampler> make_sampler(const std::shared_ptr<const Mode
     require_usable_times(priors[dimension - 1], model->times);
   }
   const auto settings = settings_from_c(options, PostmergerFit::default_settings(converted));
-  std::uint64_t data_hash = model->data_hash;
+  Digest data = model->digest;
   std::shared_ptr<const InspiralForFit> joined;
   if (inspiral) {
-    data_hash = hash<std::uint64_t>({inspiral->hash}, data_hash);
+    inspiral->add_to(data);
     joined = make_shared_const<InspiralForFit>(InspiralForFit::Arguments{
         inspiral, converted, postmerger::all_of(inspiral->oscillators.size())});
   }
   return std::make_unique<PostmergerSampler>(
-      SamplerSetup{converted, settings, data_hash, executor_of(pool)}, model,
+      SamplerSetup{converted, settings, data, executor_of(pool)}, model,
       options_or_defaults(options).method == KNELL_METHOD_FLOW, joined);
 }
 

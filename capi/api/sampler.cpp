@@ -66,16 +66,20 @@ FirstBatch& first_batch_of(const knell_sampler& run) {
 
 Fingerprint fingerprint_of(const knell_sampler& run) {
   const SamplerSetup& setup = run.setup;
-  Fingerprint fingerprint{.data = setup.data_hash};
+  Fingerprint fingerprint{.data = setup.data};
   for (const Prior& prior : setup.priors) {
     const knell_prior plain = to_c(prior);
-    fingerprint.priors = hash_bytes(&plain, sizeof(plain), fingerprint.priors);
+    fingerprint.priors.hash = hash_bytes(&plain, sizeof(plain), fingerprint.priors.hash);
+    fingerprint.priors.sketch.add_prior(prior);
   }
   const auto& [seed, particles, effective_draws, max_calls, use_flow] = setup.settings;
   fingerprint.settings =
       hash<std::uint64_t>({seed, particles, effective_draws, max_calls, use_flow ? 1U : 0U},
                           static_cast<std::uint64_t>(setup.method));
   if (run.is_extended()) fingerprint.settings = ~fingerprint.settings;
+  fingerprint.sizes = {{{"particles", static_cast<double>(particles)},
+                        {"effective_draws", static_cast<double>(effective_draws)},
+                        {"max_likelihood_calls", static_cast<double>(max_calls)}}};
   return fingerprint;
 }
 
@@ -202,7 +206,8 @@ knell_status knell_sampler_create(const knell_prior* priors, int64_t dimension,
   return create(sampler, error, [&] {
     const auto bytes = array(static_cast<const std::byte*>(data), data_length, "data");
     return std::make_unique<HostSampler>(SamplerSetup{priors_from_c(priors, dimension),
-                                                      settings_from_c(options, {}), hash(bytes),
+                                                      settings_from_c(options, {}),
+                                                      {hash(bytes)},
                                                       executor_of(pool)});
   });
 }

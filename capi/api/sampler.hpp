@@ -12,7 +12,7 @@ namespace knell::capi {
 struct SamplerSetup {
   Vector<Prior> priors;
   sampler::Settings settings;
-  std::uint64_t data_hash = 0;
+  Digest data;
   std::shared_ptr<Executor> executor;
   /// Of a black-hole fit. Otherwise the settings tell.
   std::int64_t method = KNELL_METHOD_DEFAULT;

@@ -52,7 +52,7 @@ class Pairs final : public ExampleSource {
   Rows<const double> for_round(size_t /*round*/, Executor& /*executor*/) override {
     return examples_.slice(held_out_, examples_.count());
   }
-  [[nodiscard]] std::uint64_t hash() const override { return capi::hash<double>(cells_); }
+  [[nodiscard]] Digest digest() const override { return {hash<double>(cells_)}; }
 
  private:
   std::vector<double> cells_;
@@ -98,7 +98,14 @@ Fingerprint fingerprint_of(const knell_trainer& trainer) {
        shape.width, shape.blocks, static_cast<std::uint64_t>(shape.path), settings.seed,
        settings.rounds, settings.batch_size});
   return {.settings = hash<double>({settings.learning_rate}, counts),
-          .data = trainer.source->hash()};
+          .data = trainer.source->digest(),
+          .sizes = {{{"embedding_width", static_cast<double>(shape.embedding_width)},
+                     {"embedding_blocks", static_cast<double>(shape.embedding_blocks)},
+                     {"width", static_cast<double>(shape.width)},
+                     {"blocks", static_cast<double>(shape.blocks)},
+                     {"rounds", static_cast<double>(settings.rounds)},
+                     {"batch_size", static_cast<double>(settings.batch_size)},
+                     {"learning_rate", settings.learning_rate}}}};
 }
 
 Flow flow_of(const knell_trainer& trainer) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "capi/boundary.hpp"
+#include "capi/digest.hpp"
 #include "capi/flow.hpp"
 #include "lib/flow/matching_trainer.hpp"
 
@@ -22,7 +23,7 @@ class ExampleSource {
   [[nodiscard]] virtual Rows<const double> validation() const = 0;
   virtual Rows<const double> for_round(size_t round, Executor& executor) = 0;
   /// Of all that the examples depend on, but for the plan.
-  [[nodiscard]] virtual std::uint64_t hash() const = 0;
+  [[nodiscard]] virtual Digest digest() const = 0;
   [[nodiscard]] virtual std::optional<OwnedScope> black_holes() const { return std::nullopt; }
 };
 

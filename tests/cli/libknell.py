@@ -1,12 +1,17 @@
-"""The black-hole part of knell.h, through ctypes."""
+"""Parts of knell.h, through ctypes."""
 
 import ctypes
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from support import BUILD
 
 GEOMETRIES = {"barycentre": 1, "arrival": 2}
+
+
+class Handle(ctypes.c_void_p):
+    """Is passed as it is, and not by reference."""
 
 
 class Observatory(ctypes.Structure):
@@ -27,21 +32,38 @@ class Observatory(ctypes.Structure):
 
 @cache
 def library():
-    return ctypes.CDLL(BUILD / "capi/libknell.so")
+    """libknell's own functions are found through it too."""
+    return ctypes.CDLL(BUILD / "capi/io/libknell-io.so")
 
 
-def call(name, *arguments):
-    """An array stands for its address and its length in doubles."""
+def attempt(name, *arguments):
+    """The status and the message. An array stands for its address and its length in doubles."""
     passed = []
     for argument in arguments:
         if isinstance(argument, np.ndarray):
             passed += [ctypes.c_void_p(argument.ctypes.data), ctypes.c_int64(argument.nbytes // 8)]
         elif isinstance(argument, int | float):
             passed.append({int: ctypes.c_int64, float: ctypes.c_double}[type(argument)](argument))
+        elif isinstance(argument, Path):
+            passed.append(bytes(argument))
+        elif argument is None or isinstance(argument, Handle):
+            passed.append(argument)
         else:
             passed.append(ctypes.byref(argument))
     message = ctypes.create_string_buffer(2048)
-    assert getattr(library(), name)(*passed, message) == 0, message.value.decode()
+    return getattr(library(), name)(*passed, message), message.value.decode()
+
+
+def call(name, *arguments):
+    status, message = attempt(name, *arguments)
+    assert status == 0, message
+
+
+def make(name, *arguments):
+    """Calls a function whose last output is a new handle."""
+    address = ctypes.c_void_p()
+    call(name, *arguments, address)
+    return Handle(address.value)
 
 
 def observatory(**fields):

@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "capi/boundary.hpp"
-#include "capi/checkpoint.hpp"
+#include "capi/digest.hpp"
 
 namespace knell::io {
 namespace {

@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "capi/checkpoint.hpp"
+#include "capi/digest.hpp"
 
 namespace knell::io {
 
@@ -49,8 +49,9 @@ bool read_whole_line(std::ifstream& file, std::string& line) {
 
 void check_header(const Study& study, const std::string& path, const std::string& header) {
   require(header.starts_with(kMagic), path, " is not a campaign's journal");
-  require(header.starts_with(concat(kMagic, kFormatVersion, " ")), path,
-          " is in a format that this knell does not know");
+  require(header.starts_with(concat(kMagic, kFormatVersion, " ")), path, " has format ",
+          header.substr(kMagic.size(), header.find(' ', kMagic.size()) - kMagic.size()),
+          "; this knell reads format ", kFormatVersion);
   require(header == header_of(study), path, " is of another study: ", study.path,
           " or a file that it names has changed. Undo that, or choose another folder");
 }

@@ -13,6 +13,7 @@ import numpy as np
 from .files import Array, InputError, Tree, check_format, read_bytes, read_tree
 
 FORMAT_VERSION = 1
+TRUTH_FORMAT_VERSION = 1
 LEVELS = ("lower", "median", "upper")
 OSCILLATORS = ("peak", "spiral", "2m0", "high")
 
@@ -82,7 +83,10 @@ class Fit:
             content = tomllib.loads(read_bytes(path).decode("utf-8-sig"))
         except (UnicodeError, tomllib.TOMLDecodeError) as error:
             raise InputError(f"{path}: is not TOML: {error}") from None
-        values = Tree(content, path)["parameters"]
+        top = Tree(content, path)
+        if "format_version" in top:  # One that was written by hand need not have it.
+            check_format(top, TRUTH_FORMAT_VERSION)
+        values = top["parameters"]
         truth = {name: values.number(name) for name in values if name in self.draws}
         if not truth or not all(map(math.isfinite, truth.values())):
             raise InputError(f"{path}: expected numbers under [parameters], named as the result's")
