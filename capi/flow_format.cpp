@@ -35,6 +35,9 @@ constexpr std::array<std::pair<const char*, double FlowScope::*>, 5> kScopeKeys 
      {"mbhb.minimum_frequency_hz", &FlowScope::minimum_hz},
      {"mbhb.maximum_frequency_hz", &FlowScope::maximum_hz}}};
 
+/// Weights without it were trained with no margin.
+constexpr const char* kMarginKey = "mbhb.distance_margin";
+
 template <class T>
 constexpr const char* kTypeName = sizeof(T) == sizeof(float) ? "F32" : "F64";
 
@@ -57,6 +60,7 @@ void encode_scope(const OwnedScope& owned, Safetensors& file) {
   const FlowScope scope = owned.view();
   file.metadata["mbhb.detector"] = owned.mission;
   for (const auto& [key, member] : kScopeKeys) file.metadata[key] = concat(scope.*member);
+  file.metadata[kMarginKey] = concat(scope.distance_margin);
   std::vector<double> priors;
   for (const Prior& prior : scope.priors) {
     priors.insert(priors.end(), {static_cast<double>(prior.kind), prior.minimum, prior.maximum,
@@ -147,6 +151,8 @@ OwnedScope decode_scope(const Reader& reader) {
   OwnedScope owned = {reader.text("mbhb.detector"), {}, {}};
   FlowScope& scope = owned.scope;
   for (const auto& [key, member] : kScopeKeys) scope.*member = reader.number<double>(key);
+  scope.distance_margin = reader.has(kMarginKey) ? reader.number<double>(kMarginKey) : 1;
+  require(scope.distance_margin >= 1, "the weights' ", kMarginKey, " is under 1");
   const auto priors = reader.values<double>("mbhb.priors", {scope.priors.size(), kPriorColumns});
   for (size_t d = 0; d < scope.priors.size(); ++d) {
     const double* row = &priors[d * kPriorColumns];

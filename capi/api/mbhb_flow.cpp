@@ -19,7 +19,7 @@ namespace {
 
 constexpr TrainingPlan kDefaultPlan = {
     {mbhb::Summary::kTargetCount, mbhb::Summary::kFeatureCount, 192, 3, 96, 4},
-    {.rounds = 1000, .batch_size = 1024, .learning_rate = 3e-3, .may_overfit = false}};
+    {.rounds = 2500, .batch_size = 1024, .learning_rate = 3e-3, .may_overfit = false}};
 
 constexpr double kDefaultMinimumHz = 1e-4;
 constexpr double kLeastUsableLeadS = 600;

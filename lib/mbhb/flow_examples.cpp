@@ -25,7 +25,8 @@ void ExampleSimulator::initialise() {
 Status ExampleSimulator::try_source(Random& random, Span<double> example) {
   Point source{};
   random.fill_normal(absl::MakeSpan(source));
-  for (size_t d = 0; d < kParameterCount; ++d) source[d] = scope_.priors[d].value_at(source[d]);
+  const std::array<Prior, kParameterCount> priors = scope_.training_priors();
+  for (size_t d = 0; d < kParameterCount; ++d) source[d] = priors[d].value_at(source[d]);
 
   trace_signal(View(observatory_), source, nodes_, signal_);
   random.fill_normal(noise_.flat());

@@ -18,6 +18,10 @@ constexpr size_t kAttemptsPerDraw = 4;
 constexpr double kToleratedShortfall = 20;
 constexpr double kToleratedShare = 0.002;
 
+bool is_inside(const Prior& prior, double value) {
+  return value >= prior.minimum && value <= prior.maximum;
+}
+
 size_t attempt_count(size_t wanted) {
   return std::min(FlowProposal::kMaxAttempts, round_up(kAttemptsPerDraw * wanted, kBatch));
 }
@@ -52,8 +56,7 @@ std::optional<Point> FlowProposal::to_source(Span<const double> targets, Random&
   Point source = to_barycentre_frame(observatory, seen);
   source[kChirpMass] *= doppler_factor(observatory, source, seen[kCoalescenceTime]);
   for (const Parameter d : kShapeParameters) {
-    const Prior& prior = flow_.scope.priors[d];
-    if (!(source[d] >= prior.minimum && source[d] <= prior.maximum)) return std::nullopt;
+    if (!is_inside(flow_.scope.priors[d], source[d])) return std::nullopt;
   }
   return source;
 }
@@ -71,9 +74,11 @@ void FlowProposal::attempt_batch(const FastLikelihood& fast, Random& random, siz
   std::array<Overlaps, kBatch> overlaps;
   integrate(fast.view(), fast.nodes(), {points[0].data(), count, kParameterCount},
             absl::MakeSpan(overlaps));
-  const AmplitudePrior prior(flow_.scope.priors, summary_[0].snr);
+  const AmplitudePrior prior(flow_.scope.training_priors(), summary_[0].snr);
   for (size_t n = 0; n < kBatch; ++n) {
-    const bool is_kept = n < count && draw_linear_parameters(overlaps[n], prior, random, points[n]);
+    const bool is_kept = n < count &&
+                         draw_linear_parameters(overlaps[n], prior, random, points[n]) &&
+                         is_inside(flow_.scope.priors[kDistance], points[n][kDistance]);
     attempt_log_likelihoods_[first + n] =
         is_kept ? overlaps[n].log_likelihood(amplitudes_of(points[n])) : -math::kInfinity;
   }

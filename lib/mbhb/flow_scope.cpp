@@ -36,6 +36,13 @@ double FlowScope::usable_lead_s(bool is_windowed) const {
   return shortest_s - detector::kAstronomicalUnitS - window.rise_s() - 3 * window.sigma_s();
 }
 
+std::array<Prior, kParameterCount> FlowScope::training_priors() const {
+  std::array<Prior, kParameterCount> wider = priors;
+  wider[kDistance].minimum /= distance_margin;
+  wider[kDistance].maximum *= distance_margin;
+  return wider[kDistance].validate().ok() ? wider : priors;
+}
+
 std::optional<Parameter> FlowScope::unlearnable_parameter() const {
   for (size_t d = 0; d < kParameterCount; ++d) {
     const bool is_angle = d > kCoalescenceTime && d != kDistance;

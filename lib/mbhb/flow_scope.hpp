@@ -29,6 +29,11 @@ struct FlowScope {
   /// less of it, since its window takes a while to rise.
   [[nodiscard]] double usable_lead_s(bool is_windowed) const;
 
+  /// The priors that examples are drawn from, with the distance's ends moved out by the margin. An
+  /// end cuts sharp holes in the sky's posterior, which a network blurs, and that biases the
+  /// distance. Dropping draws at the true ends cuts them exactly.
+  [[nodiscard]] std::array<Prior, kParameterCount> training_priors() const;
+
   /// The first parameter whose prior the network cannot learn, if any: a fixed one, or an angle
   /// that is not isotropic, since it relies on the triangle's symmetries.
   [[nodiscard]] std::optional<Parameter> unlearnable_parameter() const;
@@ -44,6 +49,7 @@ struct FlowScope {
   [[nodiscard]] std::optional<Misfit> noise_misfit(const detector::TdiNoise& noise) const;
 
   std::array<Prior, kParameterCount> priors;
+  double distance_margin = 1.4;  ///< A factor.
   double arm_s = 0;
   double duration_s = 0;
   double lead_s = 0;  ///< From the segment's start to the reference time.
