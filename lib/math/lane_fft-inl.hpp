@@ -80,6 +80,18 @@ HWY_INLINE Four twiddled(const Four& x, const std::complex<float>* twiddles, siz
           x.d * splat(twiddles[3 * k])};
 }
 
+/// The last two passes, in registers.
+inline void transform_sixteen(LaneSeries x, const std::complex<float>* twiddles, size_t stride) {
+  const Four p = butterfly(load_four(x, 4));
+  const Four q = twiddled(butterfly(load_four(x.from(1), 4)), twiddles, stride);
+  const Four r = twiddled(butterfly(load_four(x.from(2), 4)), twiddles, 2 * stride);
+  const Four s = twiddled(butterfly(load_four(x.from(3), 4)), twiddles, 3 * stride);
+  store_four(butterfly({p.a, q.a, r.a, s.a}), x, 1);
+  store_four(butterfly({p.b, q.b, r.b, s.b}), x.from(4), 1);
+  store_four(butterfly({p.c, q.c, r.c, s.c}), x.from(8), 1);
+  store_four(butterfly({p.d, q.d, r.d, s.d}), x.from(12), 1);
+}
+
 /// Transforms `size` points in place, depth first so that the work stays in the nearest cache.
 /// Every `stride`-th twiddle is a power of this size's root of unity.
 inline void transform(LaneSeries x, size_t size, const std::complex<float>* twiddles,
@@ -92,7 +104,9 @@ inline void transform(LaneSeries x, size_t size, const std::complex<float>* twid
   }
   for (size_t first = 0; first < size; first += quarter) {
     const LaneSeries part = x.from(first);
-    if (quarter > 4) {
+    if (quarter == 16) {
+      transform_sixteen(part, twiddles, 4 * stride);
+    } else if (quarter > 4) {
       transform(part, quarter, twiddles, 4 * stride);
     } else if (quarter == 4) {
       store_four(butterfly(load_four(part, 1)), part, 1);

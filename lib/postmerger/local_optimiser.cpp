@@ -284,10 +284,9 @@ void LocalOptimiser::climb(const CollapsedModel& model, Rows<double> points, Spa
     OscillatorLanes oscillator{};
     for (size_t m = 0; m < projections_.size(); ++m) {
       if (m % kTimePowerCount == 0) oscillator = model.unit_oscillator(points, m / kTimePowerCount);
+      const Keep keep = times || m + 1 < projections_.size() ? Keep::kYes : Keep::kNo;
       project_oscillator(model.weights, oscillator, m % kTimePowerCount, {spectra_.data(), m + 1},
-                         m, scratch_, projections_[m]);
-      if (times || m + 1 < projections_.size())
-        keep_spectrum(model.weights, kEveryLane, scratch_, spectra_[m]);
+                         m, keep, scratch_, projections_[m]);
     }
     if (times) times->try_times({spectra_.data(), projections_.size()}, projections_);
     differentiate_shapes(model, points, shapes);

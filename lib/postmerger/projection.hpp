@@ -25,17 +25,13 @@ inline Span<float> take_spectrum(Arena& arena, const NetworkWeights& weights) {
   return LaneScratch::take_series(arena, 2 * weights.bins.size());
 }
 
+enum class Keep : bool { kNo, kYes };
+
 /// Transforms the oscillator times a power of t into the scratch, and projects it on the data and
-/// on kept spectra. It stands in for the partner at `own_index` itself.
+/// on kept spectra. It stands in for the partner at `own_index`, and if it is kept, replaces it.
 void project_oscillator(const NetworkWeights& weights, const OscillatorLanes& oscillator,
                         size_t time_power, Span<const Span<float>> partners, size_t own_index,
-                        const LaneScratch& scratch, Projection& projection);
-
-inline constexpr PerLane<float> kEveryLane = [] {
-  PerLane<float> ones{};
-  ones.fill(1);
-  return ones;
-}();
+                        Keep keep, const LaneScratch& scratch, Projection& projection);
 
 /// Copies the scratch's spectrum to `kept`, in the lanes where `keep` is positive.
 void keep_spectrum(const NetworkWeights& weights, const PerLane<float>& keep,

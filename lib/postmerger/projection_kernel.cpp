@@ -32,12 +32,15 @@ struct PairSums {
 
 HWY_INLINE ComplexFloats complex_zero() { return {splat(0.0F), splat(0.0F)}; }
 
-/// Weights a run of the spectrum, also copies it to `plain` as the cache would hold it, and
-/// returns its part of X.
-HWY_INLINE ComplexFloats weigh_run(Span<const BinWeights> bins, LaneSeries spectrum,
-                                   WeightedBin* weighted, LaneSeries plain) {
+/// Weights a run of the spectrum, adds its parts of X and of its products with itself, and copies
+/// it to `kept` if it is to be kept.
+template <bool kKeeps>
+HWY_INLINE void weigh_run(Span<const BinWeights> bins, LaneSeries spectrum, WeightedBin* weighted,
+                          LaneSeries kept, ComplexFloats& overlap, PairSums& own) {
   ComplexFloats positive_sum = complex_zero();
   ComplexFloats negative_sum = complex_zero();
+  Floats hermitian = splat(0.0F);
+  ComplexFloats symmetric = complex_zero();
   for (size_t i = 0; i < bins.size(); ++i) {
     const BinWeights& bin = bins[i];
     const ComplexFloats positive = spectrum[bin.positive_position];
@@ -46,11 +49,18 @@ HWY_INLINE ComplexFloats weigh_run(Span<const BinWeights> bins, LaneSeries spect
     negative_sum = multiply_add(splat(bin.data_negative), negative, negative_sum);
     const Floats power = splat(bin.power);
     const ComplexFloats cross = splat(bin.cross_power);
-    weighted[i] = {power * positive, power * negative, cross * positive, cross * negative};
-    plain.set(2 * i, positive);
-    plain.set(2 * i + 1, negative);
+    const ComplexFloats cross_positive = cross * positive;
+    weighted[i] = {power * positive, power * negative, cross_positive, cross * negative};
+    hermitian = hn::MulAdd(power, norm(positive) + norm(negative), hermitian);
+    symmetric = multiply_add(cross_positive, negative, symmetric);
+    if constexpr (kKeeps) {
+      kept.set(2 * i, positive);
+      kept.set(2 * i + 1, negative);
+    }
   }
-  return positive_sum + negative_sum;
+  overlap = overlap + (positive_sum + negative_sum);
+  own.hermitian.re = own.hermitian.re + hermitian;
+  own.symmetric = own.symmetric + (symmetric + symmetric);
 }
 
 HWY_INLINE void add_run(const WeightedBin* weighted, size_t count, LaneSeries partner,
@@ -93,23 +103,27 @@ void multiply_by_time(const NetworkWeights& weights, size_t time_power, LaneSeri
 }
 
 void project(const NetworkWeights& weights, const OscillatorLanes& oscillator, size_t time_power,
-             Span<const Span<float>> partners, size_t own_index, const LaneScratch& scratch,
-             Projection& projection) {
+             Span<const Span<float>> partners, size_t own_index, Keep keep,
+             const LaneScratch& scratch, Projection& projection) {
   const LaneSeries spectrum = make_waveform(weights, {&oscillator, 1}, scratch);
   if (time_power > 0) multiply_by_time(weights, time_power, spectrum);
   transform_zero_padded(weights.fft, spectrum);
 
   WeightedBin weighted[kRun];
-  HWY_ALIGN float plain[4 * kRun * kFloatLanes];
   ComplexFloats overlap = complex_zero();
   PairSums sums[kMaxPartners];
   for (PairSums& each : sums) each = {complex_zero(), complex_zero()};
   for (size_t first = 0; first < weights.bins.size(); first += kRun) {
     const Span<const BinWeights> bins = weights.bins.subspan(first, kRun);
-    overlap = overlap + weigh_run(bins, spectrum, weighted, LaneSeries(plain));
+    const auto run_of = [&](size_t k)
+                            HWY_ATTR { return LaneSeries(partners[k].data()).from(2 * first); };
+    if (keep == Keep::kYes) {
+      weigh_run<true>(bins, spectrum, weighted, run_of(own_index), overlap, sums[own_index]);
+    } else {
+      weigh_run<false>(bins, spectrum, weighted, spectrum, overlap, sums[own_index]);
+    }
     for (size_t k = 0; k < partners.size(); ++k) {
-      const LaneSeries cached = LaneSeries(partners[k].data()).from(2 * first);
-      add_run(weighted, bins.size(), k == own_index ? LaneSeries(plain) : cached, sums[k]);
+      if (k != own_index) add_run(weighted, bins.size(), run_of(k), sums[k]);
     }
   }
   store_promoted(overlap.re, projection.data[0]);
@@ -199,10 +213,10 @@ HWY_EXPORT(overlap_cached);
 
 void postmerger::project_oscillator(const NetworkWeights& weights,
                                     const OscillatorLanes& oscillator, size_t time_power,
-                                    Span<const Span<float>> partners, size_t own_index,
+                                    Span<const Span<float>> partners, size_t own_index, Keep keep,
                                     const LaneScratch& scratch, Projection& projection) {
   const auto kernel = HWY_DYNAMIC_DISPATCH(project);
-  kernel(weights, oscillator, time_power, partners, own_index, scratch, projection);
+  kernel(weights, oscillator, time_power, partners, own_index, keep, scratch, projection);
 }
 
 void postmerger::keep_spectrum(const NetworkWeights& weights, const PerLane<float>& keep,

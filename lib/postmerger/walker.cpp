@@ -50,10 +50,10 @@ void Walker::load(const CollapsedModel& model, Rows<const double> points, Span<R
   compute_log_target(current_);
 }
 
-void Walker::project(State& state, size_t oscillator, size_t partner_count) {
+void Walker::project(State& state, size_t oscillator, size_t partner_count, Keep keep) {
   Projection projection;
   project_oscillator(model_->weights, model_->unit_oscillator(coordinates(state), oscillator), 0,
-                     {spectra_.data(), partner_count}, oscillator, scratch_, projection);
+                     {spectra_.data(), partner_count}, oscillator, keep, scratch_, projection);
   if (model_->has_time()) {
     overlap_fresh(model_->weights, model_->merger_times_s(coordinates(state)), scratch_,
                   absl::MakeSpan(projection.data));
@@ -74,10 +74,9 @@ void Walker::project(State& state, size_t oscillator, size_t partner_count) {
 
 void Walker::project_all(State& state) {
   for (size_t j = 0; j < oscillator_count(); ++j) {
-    project(state, j, j + 1);
     // A proposal's last spectrum is no later oscillator's partner.
-    if (&state == &proposed_ && j + 1 == oscillator_count()) break;
-    keep_spectrum(model_->weights, kEveryLane, scratch_, spectra_[j]);
+    const bool is_needed = &state != &proposed_ || j + 1 < oscillator_count();
+    project(state, j, j + 1, is_needed ? Keep::kYes : Keep::kNo);
   }
 }
 
@@ -162,7 +161,7 @@ void Walker::adopt(size_t lane) {
 
 void Walker::update_one(size_t oscillator, const sampler::GaussianMixture& mixture, Reach reach) {
   propose(oscillator * kCollapsedCount, kCollapsedCount, mixture, reach);
-  project(proposed_, oscillator, oscillator_count());
+  project(proposed_, oscillator, oscillator_count(), Keep::kNo);
   keep_spectrum(model_->weights, accept(), scratch_, spectra_[oscillator]);
 }
 

@@ -47,7 +47,7 @@ class Walker {
 
   void propose(size_t first_coordinate, size_t dimension, const sampler::GaussianMixture& mixture,
                sampler::Reach reach);
-  void project(State& state, size_t oscillator, size_t partner_count);
+  void project(State& state, size_t oscillator, size_t partner_count, Keep keep);
   void project_all(State& state);
   void compute_log_target(State& state) const;
   /// The joint prior's ratio counts as a part of the likelihood.
