@@ -20,19 +20,20 @@ FILES = {
 POINT = "log10_amplitude_peak log10_damping_time_peak f_peak alpha_peak phase_peak\n-21 -2 2700 0 0"
 
 
-def write_files(folder: Path) -> None:
+def write_files(folder: Path, duration_s: int, seed: int) -> None:
     """Repeats a second of noise up to the last 64 s. It runs in a process of its own."""
     sys.path.append(str(Path(__file__).parents[1] / "cli"))
     import h5py
     import numpy as np
     import real_strain as real
 
-    rng = np.random.default_rng(1)
+    rng = np.random.default_rng(seed)
     last = real.gaussian_noise(real.shot_psd, 64, rng) + real.disturbances(64, rng)
     seconds = last.reshape(64, real.RATE)
-    start = real.START + 64 - SECONDS
+    start = real.START + 64 - duration_s
     storage = {"chunks": (real.RATE,), "maxshape": (None,), "compression": "gzip"}
-    real.write_gwosc(folder / "H1.hdf5", seconds[0], "H1", start, flags=[127] * SECONDS, **storage)
+    flags = [127] * duration_s
+    real.write_gwosc(folder / "H1.hdf5", seconds[0], "H1", start, flags=flags, **storage)
     chunks = [zlib.compress(second.tobytes()) for second in seconds]
     values = ["".join(f"{value:.16e}\n" for value in second) for second in seconds]
     fractions = [f"@{n / real.RATE:.6f} ".replace("@0", "@") for n in range(real.RATE)]
@@ -43,9 +44,9 @@ def write_files(folder: Path) -> None:
         (folder / "times.txt").open("w") as timed,
     ):
         strain = hdf5["strain/Strain"]
-        strain.resize((SECONDS * real.RATE,))
-        gwosc.write(real.gwosc_header("H1", start, SECONDS))
-        for second in range(SECONDS):
+        strain.resize((duration_s * real.RATE,))
+        gwosc.write(real.gwosc_header("H1", start, duration_s))
+        for second in range(duration_s):
             which = max(start + second - real.START, 0)
             strain.id.write_direct_chunk((second * real.RATE,), chunks[which])
             gwosc.write(values[which])
@@ -59,7 +60,7 @@ def main() -> None:
     build = make_parser(__doc__).parse_args().build
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        writer = multiprocessing.Process(target=write_files, args=(folder,))
+        writer = multiprocessing.Process(target=write_files, args=(folder, SECONDS, 1))
         writer.start()
         writer.join()
         (folder / "point.txt").write_text(POINT)

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 TIMED_SEEDS = range(1, 6)
+ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": "1"}
 
 
 @dataclass(frozen=True)
@@ -46,11 +47,12 @@ class FitCost:
 
 def run(*command: object) -> Run:
     """Runs a command to its end, with any numerical library held to one thread."""
-    environment = os.environ | {"OMP_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": "1"}
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         start = time.perf_counter()
         words = [str(word) for word in command]
-        child = subprocess.Popen(words, stdout=output, stderr=errors, env=environment)
+        child = subprocess.Popen(
+            words, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, env=ONE_THREAD
+        )
         _, status, usage = os.wait4(child.pid, 0)
         wall_seconds = time.perf_counter() - start
         child.returncode = os.waitstatus_to_exitcode(status)

@@ -5,7 +5,7 @@
 #   packages           the Debian packages that it needs, one a line
 #   prepare CACHE      optional: its downloads, which the other two find in $KNELL_CACHE
 #   run PREFIX WORK    its example, docs and tests, in WORK, with JUnit results in WORK/report.xml
-#   bench PREFIX WORK  optional: its times beside those of C, from compare_speed.py
+#   bench PREFIX WORK  builds its speed program, and prints the words that start it, one a line
 set -uo pipefail
 if [[ -z ${KNELL_SCRATCH:-} ]]; then
   echo "Nothing is installed to test. Use ./dev test $1."

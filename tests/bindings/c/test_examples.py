@@ -1,10 +1,22 @@
 """The C examples and the code of docs/c-api.md, against the installed library."""
 
 import math
+import re
+import sys
 from pathlib import Path
 
 import pytest
-from installed import COMMAND, ROOT, build, code_blocks, numbers, pkg_config, read_posterior, run
+from installed import (
+    COMMAND,
+    PREFIX,
+    ROOT,
+    build,
+    code_blocks,
+    numbers,
+    pkg_config,
+    read_posterior,
+    run,
+)
 
 HERE = Path(__file__).parent
 FLAGS = pkg_config("--cflags", "--libs", "knell")
@@ -57,6 +69,8 @@ def test_the_docs_draw_from_the_flow_as_the_command_does(tmp_path):
     assert ours.tobytes() == theirs.tobytes()
 
 
-def test_the_benchmark_builds(tmp_path):
-    program = build(tmp_path, [HERE / "speed.c"], WITH_IO)
-    assert "missing.toml" in run(program, "missing.toml", "points.txt", status=1).stderr
+def test_the_benchmark_times_a_row_at_both_sizes(tmp_path):
+    script = ROOT / "tests/bench/scaling.py"
+    table = run(sys.executable, script, PREFIX, tmp_path, "c", "simulate-spectrum").stdout
+    growth = re.search(r"^simulate-spectrum .* ms +([\d.]+)\*? of 10", table, re.MULTILINE)
+    assert float(growth[1]) > 2
