@@ -45,6 +45,12 @@ void require_within(std::int64_t value, std::int64_t low, std::int64_t high,
   require(value >= low && value <= high, name, " is ", value, "; expected ", low, " to ", high);
 }
 
+size_t index_of_name(std::string_view what, std::string_view name, Names known) {
+  const std::optional<size_t> index = find_name(name, known);
+  if (!index) refuse(unknown_name(what, name, known));
+  return *index;
+}
+
 void fail(Error error) {
   switch (error) {
     case Error::kInvalidArgument:

@@ -51,6 +51,18 @@ void require_finite(double value, std::string_view name);
 void require_finite(Span<const double> values, std::string_view name);
 void require_within(std::int64_t value, std::int64_t low, std::int64_t high, std::string_view name);
 
+/// Refuses a name that is not known, and suggests the nearest.
+size_t index_of_name(std::string_view what, std::string_view name, Names known);
+
+/// For a name that none of the `entries` has.
+template <class Entries>
+[[noreturn]] void refuse_name(std::string_view what, std::string_view name,
+                              const Entries& entries) {
+  Vector<std::string_view> known;
+  for (const auto& entry : entries) known.push_back(entry.name);
+  refuse(unknown_name(what, name, known));
+}
+
 /// For an error of the core that the caller has no better words for.
 [[noreturn]] void fail(Error error);
 

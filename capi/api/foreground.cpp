@@ -6,6 +6,7 @@
 #include "capi/api/tdi_data.hpp"
 #include "capi/galactic_binary.hpp"
 #include "capi/kiss_fourier.hpp"
+#include "lib/data/constants.hpp"
 #include "lib/galaxy/population.hpp"
 #include "lib/galaxy/series.hpp"
 
@@ -18,7 +19,8 @@ namespace {
 
 static_assert(KNELL_GALAXY_DIMENSION == galaxy::kColumnCount);
 
-constexpr double kDayS = 86400;
+using data::kDayS;
+
 constexpr double kLongestMissionYears = 10;
 constexpr size_t kDrawingChunk = 4096;
 
@@ -32,7 +34,7 @@ constexpr knell_foreground_options kDefaultOptions = {.size = sizeof(knell_foreg
 galaxy::SnrMeter meter_of(const SpaceDetector& detector, double mission_years) {
   detector::TdiNoise noise = detector.noise;
   const auto fitted = detector::confusion_years(noise.mission);
-  const auto [least, most] = fitted.value_or(detector::ConfusionYears{0.1, kLongestMissionYears});
+  const auto [least, most] = fitted.value_or(Range{0.1, kLongestMissionYears});
   require(mission_years >= least && mission_years <= most, "mission_years is ", mission_years,
           "; expected ", least, " to ", most, " for ", noise.mission.name);
   noise.confusion_years = fitted ? mission_years : 0;

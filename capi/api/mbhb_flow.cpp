@@ -21,7 +21,6 @@ constexpr TrainingPlan kDefaultPlan = {
     {mbhb::Summary::kTargetCount, mbhb::Summary::kFeatureCount, 192, 3, 96, 4},
     {.rounds = 2500, .batch_size = 1024, .learning_rate = 3e-3, .may_overfit = false}};
 
-constexpr double kDefaultMinimumHz = 1e-4;
 constexpr double kLeastUsableLeadS = 600;
 /// A share of the duration. Sampling moves a segment's ends by less.
 constexpr double kSegmentTolerance = 0.002;
@@ -83,7 +82,7 @@ OwnedScope scope_of(const knell_observatory* observatory, const knell_tdi_layout
   scope.duration_s = layout.duration_s;
   scope.lead_s = observatory->reference_time_s - layout.start_time_s;
   scope.minimum_hz =
-      given(layout.minimum_frequency_hz) ? layout.minimum_frequency_hz : kDefaultMinimumHz;
+      given(layout.minimum_frequency_hz) ? layout.minimum_frequency_hz : mbhb::kDefaultMinimumHz;
   scope.maximum_hz =
       given(layout.maximum_frequency_hz) ? layout.maximum_frequency_hz : 1 / (2 * layout.step_s);
   require(scope.has_band(), "the band is ", scope.minimum_hz, " to ", scope.maximum_hz,

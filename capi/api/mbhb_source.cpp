@@ -17,7 +17,6 @@ Span<const double> frequencies_of(const double* frequency_hz, int64_t count) {
   const Span<const double> values = array(frequency_hz, count, "frequency_hz");
   for (size_t i = 0; i < values.size(); ++i) {
     if (values[i] > 0 && std::isfinite(values[i])) continue;
-    if (values[i] > 0 && std::isfinite(values[i])) continue;
     require_positive(values[i], concat("frequency_hz[", i, "]"));
   }
   return values;

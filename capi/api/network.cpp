@@ -29,21 +29,14 @@ constexpr knell_network_options kDefaultOptions = {
     .window = KNELL_WINDOW_TUKEY,
     .roll_off_s = 0};
 
-template <class Entry>
-const Entry& entry_named(std::string_view name, Span<const Entry> entries, std::string_view what) {
-  Vector<std::string_view> names;
-  for (const Entry& entry : entries) names.push_back(entry.name);
-  const auto index = find_name(name, names);
-  if (!index) refuse(unknown_name(what, name, names));
-  return entries[*index];
-}
-
 const detector::Site& site_named(const char* name) {
-  return entry_named(text_of(name, "detector"), detector::sites(), "detector");
+  if (const auto* site = detector::find_site(text_of(name, "detector"))) return *site;
+  refuse_name("detector", name, detector::sites());
 }
 
 const data::NoiseCurve& curve_named(std::string_view name) {
-  return entry_named(name, data::noise_curves(), "noise curve");
+  if (const auto* curve = data::find_noise_curve(name)) return *curve;
+  refuse_name("noise curve", name, data::noise_curves());
 }
 
 void require_gps_time(double seconds, std::string_view name) {
@@ -98,11 +91,6 @@ detector::Conditioning conditioning_of(const knell_network_options& options) {
           options.duration_s / 4, " s");
   return {options.window == KNELL_WINDOW_NONE ? detector::Window::kNone : detector::Window::kTukey,
           options.roll_off_s};
-}
-
-knell_network::Detector& detector_at(knell_network* network, int64_t index) {
-  require_within(index, 0, length_of(deref(network, "network").detectors) - 1, "detector");
-  return network->detectors[index];
 }
 
 Vector<double> table_psd(const knell_network::Detector& target, const Band& band) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "capi/include/knell.h"
-#include "capi/memory.hpp"
+#include "capi/boundary.hpp"
 #include "lib/detector/antenna.hpp"
 #include "lib/detector/conditioning.hpp"
 #include "lib/detector/noise.hpp"
@@ -38,6 +37,13 @@ struct knell_network : knell::capi::Allocated {
 };
 
 namespace knell::capi {
+
+/// `Network` is knell_network, const or not.
+template <class Network>
+auto& detector_at(Network* network, int64_t index) {
+  require_within(index, 0, length_of(deref(network, "network").detectors) - 1, "detector");
+  return network->detectors[index];
+}
 
 /// A view of the caller's PSD table, once it is checked.
 detector::NoiseTable noise_table_of(const double* frequency_hz, const double* psd_per_hz,

@@ -34,11 +34,6 @@ postmerger::Injection injection_of(const knell_injection& stated, const detector
   return injection;
 }
 
-const knell_network::Detector& detector_of(const knell_network* network, int64_t index) {
-  require_within(index, 0, length_of(deref(network, "network").detectors) - 1, "detector");
-  return network->detectors[index];
-}
-
 Span<Complex> spectrum_of(const detector::Band& band, double* data, int64_t length) {
   rows(data, length, band.bin_count(), 2, "spectrum_per_hz");
   return complex_output(data, length, "spectrum_per_hz");
@@ -58,7 +53,7 @@ void with_transform(const detector::Band& band, Use use) {
 knell_status knell_network_get_psd(const knell_network* network, int64_t detector,
                                    double* psd_per_hz, int64_t length, knell_error* error) {
   return guard(error, [&] {
-    const auto& psd = detector_of(network, detector).psd_per_hz;
+    const auto& psd = detector_at(network, detector).psd_per_hz;
     copy(psd, rows(psd_per_hz, length, psd.size(), 1, "psd_per_hz").flat());
   });
 }
@@ -67,7 +62,7 @@ knell_status knell_network_get_spectrum(const knell_network* network, int64_t de
                                         double* spectrum_per_hz, int64_t length,
                                         knell_error* error) {
   return guard(error, [&] {
-    const auto& one = detector_of(network, detector);
+    const auto& one = detector_at(network, detector);
     require(!one.strain_per_hz.empty(), "the detector ", one.site->name, " has no data");
     copy(one.strain_per_hz, spectrum_of(network->band, spectrum_per_hz, length));
   });
@@ -77,7 +72,7 @@ knell_status knell_network_project(const knell_network* network, int64_t detecto
                                    const double* waveform, int64_t waveform_length,
                                    double* spectrum_per_hz, int64_t length, knell_error* error) {
   return guard(error, [&] {
-    const auto& response = detector_of(network, detector).response;
+    const auto& response = detector_at(network, detector).response;
     const auto& band = network->band;
     const auto strain = waveform_of(*network, waveform, waveform_length, "waveform");
     const auto spectrum = spectrum_of(band, spectrum_per_hz, length);
@@ -104,12 +99,11 @@ knell_status knell_network_get_inner_product(const knell_network* network, int64
                                              const double* a, const double* b, int64_t length,
                                              double* product, knell_error* error) {
   return guard(error, [&] {
-    const auto& band = deref(network, "network").band;
-    require_within(detector, 0, length_of(network->detectors) - 1, "detector");
+    const auto& psd = detector_at(network, detector).psd_per_hz;
+    const auto& band = network->band;
     rows(a, length, band.bin_count(), 2, "a");
-    deref(product, "product") =
-        detector::inner_product(band, complex_input(a, length, "a"), complex_input(b, length, "b"),
-                                network->detectors[detector].psd_per_hz);
+    deref(product, "product") = detector::inner_product(band, complex_input(a, length, "a"),
+                                                        complex_input(b, length, "b"), psd);
   });
 }
 

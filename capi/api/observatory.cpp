@@ -21,9 +21,7 @@ detector::Mission mission_named(std::string_view name) {
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
   if (const auto mission = detector::find_mission(lower_case)) return *mission;
-  std::array<std::string_view, detector::kMissions.size()> names;
-  for (size_t i = 0; i < names.size(); ++i) names[i] = detector::kMissions[i].name;
-  refuse(unknown_name("mission", name, names));
+  refuse_name("mission", name, detector::kMissions);
 }
 
 detector::TdiNoise noise_of(const knell_observatory& stated) {

@@ -171,8 +171,9 @@ knell_status knell_postmerger_resample(const double* time_s, int64_t count, cons
                                    complex_input(strain, strain_length, "strain")};
     rows(strain, strain_length, count, 2, "strain");
     require_finite(simulation.time_s, "time_s");
-    require(count >= 4 && std::is_sorted(time_s, time_s + count, std::less_equal()),
-            "time_s must hold four or more increasing times");
+    const bool increases =
+        std::adjacent_find(time_s, time_s + count, std::greater_equal()) == time_s + count;
+    require(count >= 4 && increases, "time_s must hold four or more increasing times");
     require(sample_rate_hz >= kMinResamplingRateHz && std::isfinite(sample_rate_hz),
             "the sample rate is ", sample_rate_hz, " Hz; a remnant's signal needs at least ",
             kMinResamplingRateHz, " Hz");

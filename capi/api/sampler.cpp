@@ -45,9 +45,7 @@ class HostSampler final : public MonteCarloRun {
 
   void write_draws(Rows<double> values, Rows<double> extras) const override {
     value_of(core_.draws(values, extras[0]));
-    for (size_t i = 0; i < values.count(); ++i) {
-      extras[1][i] = log_prior_density(setup.priors, values[i]);
-    }
+    log_prior_densities(setup.priors, values, extras[1], *setup.executor);
   }
 
  private:

@@ -18,8 +18,6 @@ namespace {
 
 constexpr double kShortestSegmentS = 600;
 constexpr double kLongestSegmentS = 1e9;
-/// In bins: what a decimal frequency may miss its bin by.
-constexpr double kRoundingSlack = 1e-7;
 
 /// The paper's grid.
 constexpr knell_tdi_layout kDefaultLayout = {.size = sizeof(knell_tdi_layout),
@@ -28,7 +26,7 @@ constexpr knell_tdi_layout kDefaultLayout = {.size = sizeof(knell_tdi_layout),
                                              .first_bin = 1,
                                              .step_s = 15,
                                              .start_time_s = kNotGiven,
-                                             .duration_s = 86400,
+                                             .duration_s = data::kDayS,
                                              .time_origin_s = kNotGiven,
                                              .minimum_frequency_hz = kNotGiven,
                                              .maximum_frequency_hz = kNotGiven};
@@ -166,8 +164,8 @@ void TdiData::cut_spectrum(const knell_tdi_layout& layout, Span<const Complex> s
       band_limit(layout.minimum_frequency_hz, "minimum_frequency").value_or(0);
   const double maximum_hz =
       band_limit(layout.maximum_frequency_hz, "maximum_frequency").value_or(math::kInfinity);
-  const double first = std::max(lowest, std::ceil(minimum_hz * duration_s - kRoundingSlack));
-  const double last = std::min(highest, std::floor(maximum_hz * duration_s + kRoundingSlack));
+  const double first = std::max(lowest, detector::first_bin_from(minimum_hz, duration_s));
+  const double last = std::min(highest, detector::last_bin_up_to(maximum_hz, duration_s));
   require(first <= last, "no bin is between minimum_frequency and maximum_frequency; the spectrum ",
           "runs from ", lowest / duration_s, " to ", highest / duration_s, " Hz");
 

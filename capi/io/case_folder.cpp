@@ -27,12 +27,11 @@ void set_parameters(const char* settings, Span<const Parameter> parameters, Span
   for (const std::string& setting : split_list(settings)) {
     const std::pair<std::string, std::string> parts =
         absl::StrSplit(setting, absl::MaxSplits('=', 1));
-    const auto index = capi::find_name(parts.first, names);
-    if (!index) capi::refuse(capi::unknown_name("parameter", parts.first, names));
+    const size_t index = capi::index_of_name("parameter", parts.first, names);
     double value = 0;
     require(absl::SimpleAtod(parts.second, &value) && std::isfinite(value), "'", setting,
             "': expected NAME=NUMBER, with no spaces");
-    point[*index] = value;
+    point[index] = value;
   }
 }
 

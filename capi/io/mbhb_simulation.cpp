@@ -5,6 +5,7 @@
 #include "capi/io/case_folder.hpp"
 #include "capi/io/mbhb_case.hpp"
 #include "capi/io/mbhb_times.hpp"
+#include "lib/data/constants.hpp"
 #include "lib/detector/band.hpp"
 #include "lib/math/random.hpp"
 #include "lib/mbhb/observation.hpp"
@@ -20,13 +21,11 @@ using capi::require;
 
 namespace {
 
-constexpr double kDayS = 86400;
+using data::kDayS;
+
 constexpr size_t kDaysInYear = 365;
 constexpr double kUsualMissionYears = 1;
 constexpr std::string_view kPopulation = "population";
-constexpr double kLowestSpectrumHz = 1e-4;
-/// In samples or bins: what a decimal input may miss a whole number by.
-constexpr double kRoundingSlack = 1e-7;
 
 struct Source {
   mbhb::Point point;
@@ -111,7 +110,7 @@ class Record {
   }
 
   [[nodiscard]] size_t count_samples() const {
-    const double count = std::ceil(layout_.duration_s / layout_.step_s - kRoundingSlack);
+    const double count = std::ceil(layout_.duration_s / layout_.step_s - detector::kRoundingSlack);
     require(count <= detector::kMaxSegmentSamples, "the duration is ", count,
             " sample steps; expected at most ", detector::kMaxSegmentSamples);
     return static_cast<size_t>(count);
@@ -120,10 +119,10 @@ class Record {
   /// Sets the first bin, and returns how many there are.
   size_t place_bins() {
     const auto stated_or = [](double value, double usual) { return given(value) ? value : usual; };
-    const double minimum_hz = stated_or(layout_.minimum_frequency_hz, kLowestSpectrumHz);
+    const double minimum_hz = stated_or(layout_.minimum_frequency_hz, mbhb::kDefaultMinimumHz);
     const double maximum_hz = stated_or(layout_.maximum_frequency_hz, 1 / (2 * layout_.step_s));
-    const double first = std::max(1.0, std::ceil(minimum_hz * layout_.duration_s - kRoundingSlack));
-    const double last = std::floor(maximum_hz * layout_.duration_s + kRoundingSlack);
+    const double first = std::max(1.0, detector::first_bin_from(minimum_hz, layout_.duration_s));
+    const double last = detector::last_bin_up_to(maximum_hz, layout_.duration_s);
     require(first < last && last <= mbhb::Observation::kMaxBinCount, "the band from ", minimum_hz,
             " to ", maximum_hz, " Hz runs from bin ", first, " to bin ", last,
             " of this duration; expected two or more bins, up to bin ",

@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_format.h>
 
+#include "lib/detector/constellation.hpp"
 #include "lib/mbhb/parameters.hpp"
 #include "lib/mbhb/window.hpp"
 
@@ -13,13 +14,11 @@ using capi::require;
 
 namespace {
 
-/// The longest that a wave takes between the barycentre and a detector's outputs.
-constexpr double kTravelS = 600;
 /// In periods of the peak frequency: when any ringdown has died away.
 constexpr double kRingdownPeriods = 30;
 
 /// Where a prior's draws lie.
-mbhb::Range extent(const knell_prior& prior) {
+Range extent(const knell_prior& prior) {
   constexpr double kReachSigmas = 4;
   if (prior.kind != KNELL_PRIOR_NORMAL) return {prior.minimum, prior.maximum};
   const auto at = [&](double sigmas) {
@@ -49,8 +48,8 @@ Chirp chirp_of(Span<const Parameter> parameters, double chirp_mass_msun, double 
 
 std::vector<std::string> check_times(Span<const Parameter> parameters, double reference_time_s,
                                      bool is_series, const knell_mbhb_info& info) {
-  const mbhb::Range times = extent(parameters[mbhb::kCoalescenceTime].prior);
-  const mbhb::Range masses = extent(parameters[mbhb::kChirpMass].prior);
+  const Range times = extent(parameters[mbhb::kCoalescenceTime].prior);
+  const Range masses = extent(parameters[mbhb::kChirpMass].prior);
   const double first_s = reference_time_s + times.minimum;
   const double last_s = reference_time_s + times.maximum;
   const mbhb::Window window = {info.start_time_s, info.duration_s};
@@ -65,8 +64,8 @@ std::vector<std::string> check_times(Span<const Parameter> parameters, double re
   const double lead_s = chirp_of(parameters, masses.minimum, needed_hz).lead_s;
   const double ringdown_s =
       kRingdownPeriods / chirp_of(parameters, masses.maximum, needed_hz).peak_hz;
-  const bool all_early = last_s + ringdown_s + kTravelS < window.start_s;
-  const bool all_late = first_s - lead_s - kTravelS > end_s;
+  const bool all_early = last_s + ringdown_s + detector::kLongestTravelS < window.start_s;
+  const bool all_late = first_s - lead_s - detector::kLongestTravelS > end_s;
   require(!all_early && !all_late, times_text,
           ", so the data hold none of the prior's signals; check reference_time, start_time and ",
           "prior.coalescence_time");

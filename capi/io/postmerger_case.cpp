@@ -167,9 +167,8 @@ Case read_postmerger_case(const CaseTable& top) {
 std::vector<int64_t> oscillators_named(Span<const std::string> names) {
   std::vector<int64_t> codes;
   for (const std::string& name : names) {
-    const auto index = capi::find_name(name, kOscillatorNames);
-    if (!index) capi::refuse(capi::unknown_name("oscillator", name, kOscillatorNames));
-    codes.push_back(static_cast<int64_t>(*index));
+    codes.push_back(
+        static_cast<int64_t>(capi::index_of_name("oscillator", name, kOscillatorNames)));
   }
   return codes;
 }

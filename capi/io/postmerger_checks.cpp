@@ -73,7 +73,7 @@ std::vector<double> power_in_time(const Network& network, int64_t detector) {
   std::vector<Complex> series(whitened.size());
   KissFourier().backward(whitened, absl::MakeSpan(series));
   std::vector<double> power(series.size());
-  for (size_t n = 0; n < power.size(); ++n) power[n] = detector::squared_magnitude(series[n]);
+  for (size_t n = 0; n < power.size(); ++n) power[n] = std::norm(series[n]);
   return power;
 }
 

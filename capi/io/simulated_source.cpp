@@ -76,11 +76,8 @@ void make_analytic(const knell_simulation_options& options, SimulatedSource& sou
 WaveformOptions reading_options(const knell_simulation_options& options) {
   WaveformOptions reading;
   if (given(options.waveform_format)) {
-    const auto index = capi::find_name(options.waveform_format, kWaveformFormatNames);
-    if (!index) {
-      capi::refuse(capi::unknown_name("format", options.waveform_format, kWaveformFormatNames));
-    }
-    reading.format = static_cast<WaveformFormat>(*index);
+    reading.format = static_cast<WaveformFormat>(
+        capi::index_of_name("format", options.waveform_format, kWaveformFormatNames));
   }
   if (given(options.total_mass_msun)) reading.total_mass_msun = options.total_mass_msun;
   return reading;

@@ -8,6 +8,7 @@
 #include "capi/io/core_run.hpp"
 #include "capi/io/sample_grid.hpp"
 #include "capi/io/text_table.hpp"
+#include "lib/data/constants.hpp"
 #include "lib/math/elementary.hpp"
 #include "lib/math/spline.hpp"
 
@@ -15,10 +16,10 @@ namespace knell::io {
 namespace {
 
 using enum WaveformFormat;
+using data::kSolarMassS;
 using math::square;
 
-constexpr double kSolarMassSeconds = 4.925490947641267e-6;                   // G Msun / c^3
-constexpr double kSolarMassMpc = 1476.6250380501247 / 3.085677581491367e22;  // G Msun / c^2
+constexpr double kSolarMassMpc = data::kSolarMassM / data::kMegaparsecM;
 
 /// Even black holes, the loudest mergers, stay below 0.4.
 constexpr double kLargestModeAmplitude = 1;
@@ -118,7 +119,7 @@ absl::StatusOr<WaveformFile> read_quadrupole(const TextTable& table) {
                                              table.column_count()));
   }
   absl::StatusOr<WaveformFile> file = read_rows(
-      table, {0, 1, 2, 4}, kSolarMassSeconds,
+      table, {0, 1, 2, 4}, kSolarMassS,
       [](Span<const double> row) { return kSolarMassMpc * Complex(row[1] - row[3], 2 * row[2]); });
   if (file.ok()) file->distance_mpc = 1;
   return file;
@@ -143,7 +144,7 @@ absl::StatusOr<WaveformFile> from_core_mode(const std::string& path,
   const double scale = *total_mass_msun * kSolarMassMpc * std::sqrt(5 / (4 * math::kPi));
   const Rows<const double> rows(values->data(), values->size() / 3, 3);
   for (size_t i = 0; i < rows.count(); ++i) {
-    const double time_s = *total_mass_msun * kSolarMassSeconds * rows[i][0];
+    const double time_s = *total_mass_msun * kSolarMassS * rows[i][0];
     // A run that was restarted from a checkpoint repeats some times.
     if (i > 0 && time_s <= file.time_s.back()) {
       if (i + 1 < rows.count() || time_s == file.time_s.back()) continue;
@@ -154,8 +155,7 @@ absl::StatusOr<WaveformFile> from_core_mode(const std::string& path,
   }
   const Result<size_t> merger = merger_index(file.simulation());
   const Complex h = merger.ok() ? file.strain[*merger] / scale : 0;
-  if (const double peak = std::sqrt(square(h.real()) + square(h.imag()));
-      peak > kLargestModeAmplitude) {
+  if (const double peak = std::sqrt(std::norm(h)); peak > kLargestModeAmplitude) {
     file.why_no_distance = absl::StrFormat(
         "its rh/M reaches %.3g, which no merger does; it may be too large by the extraction radius",
         peak);

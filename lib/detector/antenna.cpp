@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "lib/data/constants.hpp"
 #include "lib/math/elementary.hpp"
 
 namespace knell::detector {
@@ -11,7 +12,6 @@ using math::cos;
 using math::sin;
 using math::square;
 
-constexpr double kLightSpeedMPerS = 299792458;
 constexpr double kEquatorialRadiusM = 6378137;
 constexpr double kPolarRadiusM = 6356752.314;
 constexpr double kDegree = math::kPi / 180;
@@ -69,7 +69,8 @@ Response response(const Site& site, const Source& source, GpsTime segment_start)
   const auto contract = [&](Vector a, Vector b) {
     return (dot(x, a) * dot(x, b) - dot(y, a) * dot(y, b)) / 2;
   };
-  const double delay_s = -dot(position_m(local, site.elevation_m), sky.up) / kLightSpeedMPerS;
+  const double delay_s =
+      -dot(position_m(local, site.elevation_m), sky.up) / data::kSpeedOfLightMPerS;
   return {.f_plus = contract(m, m) - contract(n, n),
           .f_cross = 2 * contract(m, n),
           .arrival_s = (source.geocent_time - segment_start) + delay_s};

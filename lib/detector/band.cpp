@@ -3,12 +3,6 @@
 #include <cmath>
 
 namespace knell::detector {
-namespace {
-
-/// In samples or bins: what a decimal input such as 0.1 s may miss a whole number by.
-constexpr double kRoundingSlack = 1e-7;
-
-}  // namespace
 
 Result<size_t> segment_sample_count(double duration_s, double sample_rate_hz) {
   if (!(duration_s > 0 && sample_rate_hz > 0)) return Error::kInvalidArgument;
@@ -25,8 +19,8 @@ Result<Band> make_band(double duration_s, double sample_rate_hz, double minimum_
   KNELL_TRY(sample_count);
   if (maximum_hz > sample_rate_hz / 2) return Error::kOutOfRange;
   if (!(minimum_hz >= 0 && minimum_hz <= maximum_hz)) return Error::kInvalidArgument;
-  const auto first = static_cast<size_t>(std::ceil(minimum_hz * duration_s - kRoundingSlack));
-  const auto last = static_cast<size_t>(std::floor(maximum_hz * duration_s + kRoundingSlack));
+  const auto first = static_cast<size_t>(first_bin_from(minimum_hz, duration_s));
+  const auto last = static_cast<size_t>(last_bin_up_to(maximum_hz, duration_s));
   const Band band = {*sample_count, sample_rate_hz, std::max<size_t>(first, 1),
                      std::min(last + 1, *sample_count / 2)};
   if (band.first_bin >= band.end_bin) return Error::kInvalidArgument;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "lib/base/arena.hpp"
 #include "lib/base/result.hpp"
 #include "lib/detector/observation.hpp"
@@ -8,6 +10,17 @@
 namespace knell::detector {
 
 inline constexpr size_t kMaxSegmentSamples = size_t{1} << 24;
+
+/// In samples or bins: what a decimal input such as 0.1 s may miss a whole number by.
+inline constexpr double kRoundingSlack = 1e-7;
+
+/// The numbers of the first and the last bin of a band, which need not fit in an integer.
+inline double first_bin_from(double minimum_hz, double duration_s) {
+  return std::ceil(minimum_hz * duration_s - kRoundingSlack);
+}
+inline double last_bin_up_to(double maximum_hz, double duration_s) {
+  return std::floor(maximum_hz * duration_s + kRoundingSlack);
+}
 
 /// kInvalidArgument unless duration times rate is a positive even whole number, and kOutOfRange
 /// above kMaxSegmentSamples.

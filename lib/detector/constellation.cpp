@@ -41,7 +41,7 @@ Vector3 Constellation::centre(double time_s) const {
 }
 
 Formation::Formation(const Constellation& constellation) {
-  const double radius_m = constellation.arm_s * kSpeedOfLightMPerS / std::numbers::sqrt3;
+  const double radius_m = constellation.arm_s * data::kSpeedOfLightMPerS / std::numbers::sqrt3;
   const double kepler_s = math::kTwoPi * radius_m * std::sqrt(radius_m / kEarthGmM3PerS2);
   period_s = constellation.geocentric ? kepler_s : kYearS;
   start_cycles = constellation.geocentric ? 0 : constellation.orbit_cycles(0);

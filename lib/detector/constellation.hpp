@@ -5,13 +5,15 @@
 
 #include <array>
 
+#include "lib/data/constants.hpp"
 #include "lib/math/elementary.hpp"
 
 namespace knell::detector {
 
-inline constexpr double kSpeedOfLightMPerS = 299792458.0;
-inline constexpr double kAstronomicalUnitS = 149597870700.0 / kSpeedOfLightMPerS;
+inline constexpr double kAstronomicalUnitS = 149597870700.0 / data::kSpeedOfLightMPerS;
 inline constexpr double kYearS = 31558149.763545603;
+/// A wave passes from the barycentre through the TDI delays in less than this.
+inline constexpr double kLongestTravelS = 600;
 
 using Vector3 = std::array<double, 3>;
 

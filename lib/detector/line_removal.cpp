@@ -127,7 +127,7 @@ Span<const Complex> window_overlaps(const Band& band, double roll_off_samples, F
   fill(doubled.samples.first(band.sample_count), Complex(1));
   taper(doubled.samples.first(band.sample_count), roll_off_samples);
   fourier.forward(doubled.samples, doubled.bins);
-  for (Complex& bin : doubled.bins) bin = squared_magnitude(bin);
+  for (Complex& bin : doubled.bins) bin = std::norm(bin);
   fourier.backward(doubled.bins, doubled.samples);
   return doubled.samples;
 }

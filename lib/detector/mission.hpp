@@ -21,12 +21,12 @@ struct Mission {
 };
 
 inline constexpr std::array<Mission, 4> kMissions = {{
-    {"taiji", Mission::Family::kTaiji, {3e9 / kSpeedOfLightMPerS}, 8e-12, 3e-15},
-    {"lisa", Mission::Family::kLisa, {2.5e9 / kSpeedOfLightMPerS}, 15e-12, 3e-15},  // SciRDv1
-    {"lisa-sangria", Mission::Family::kLisa, {2.5e9 / kSpeedOfLightMPerS}, 7.9e-12, 2.4e-15},
+    {"taiji", Mission::Family::kTaiji, {3e9 / data::kSpeedOfLightMPerS}, 8e-12, 3e-15},
+    {"lisa", Mission::Family::kLisa, {2.5e9 / data::kSpeedOfLightMPerS}, 15e-12, 3e-15},  // SciRDv1
+    {"lisa-sangria", Mission::Family::kLisa, {2.5e9 / data::kSpeedOfLightMPerS}, 7.9e-12, 2.4e-15},
     {"tianqin",
      Mission::Family::kTianQin,
-     {std::numbers::sqrt3 * 1e8 / kSpeedOfLightMPerS, /*geocentric=*/true},
+     {std::numbers::sqrt3 * 1e8 / data::kSpeedOfLightMPerS, /*geocentric=*/true},
      1e-12,
      1e-15},
 }};

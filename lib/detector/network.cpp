@@ -72,11 +72,9 @@ Status project(const Band& band, const Response& response, Span<const Complex> w
 
 // With z = h+ + i hx, |z(f)|^2 + |z(-f)|^2 = 2 (|h+(f)|^2 + |hx(f)|^2).
 double amplitude_per_hz(const Band& band, Span<const Complex> bins, size_t index) {
-  const auto power = [&](size_t bin) {
-    return math::square(bins[bin].real()) + math::square(bins[bin].imag());
-  };
   const size_t k = band.first_bin + index;
-  return std::sqrt(power(k) + power(band.sample_count - k)) / 2 / band.sample_rate_hz;
+  const double power = std::norm(bins[k]) + std::norm(bins[band.sample_count - k]);
+  return std::sqrt(power) / 2 / band.sample_rate_hz;
 }
 
 Status amplitude_spectrum(const Band& band, Span<const Complex> waveform, Fourier& fourier,

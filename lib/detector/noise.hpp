@@ -26,8 +26,6 @@ struct NoiseTable {
 /// outside minimum_hz() ... maximum_hz().
 Status interpolate_psd(const NoiseTable& table, const Band& band, Span<double> psd_per_hz);
 
-constexpr double squared_magnitude(Complex z) { return z.real() * z.real() + z.imag() * z.imag(); }
-
 /// One Fourier bin of Gaussian noise. It draws even for a PSD of 0, so that one seed gives the same
 /// white noise under any PSD.
 Complex draw_noise_bin(double psd_per_hz, double duration_s, Random& random);

@@ -107,8 +107,8 @@ void take_periodograms(Span<const double> strain, size_t first, size_t second, F
   fourier.forward(scratch.samples, scratch.bins);
   for (size_t k = 0; k < scratch.powers.count(); ++k) {
     const Complex mirrored = std::conj(scratch.bins[k == 0 ? 0 : length - k]);
-    scratch.powers[k][first] = squared_magnitude(scratch.bins[k] + mirrored) / 4;
-    scratch.powers[k][second] = squared_magnitude(scratch.bins[k] - mirrored) / 4;
+    scratch.powers[k][first] = std::norm(scratch.bins[k] + mirrored) / 4;
+    scratch.powers[k][second] = std::norm(scratch.bins[k] - mirrored) / 4;
   }
 }
 

@@ -12,8 +12,9 @@ using Family = Mission::Family;
 struct LinkNoise {
   LinkNoise(const Mission& mission, double f) {
     const double omega = math::kTwoPi * f;
-    metrology = square(mission.metrology_m_per_root_hz * omega / kSpeedOfLightMPerS);
-    acceleration = square(mission.acceleration_m_per_s2_root_hz / (omega * kSpeedOfLightMPerS));
+    metrology = square(mission.metrology_m_per_root_hz * omega / data::kSpeedOfLightMPerS);
+    acceleration =
+        square(mission.acceleration_m_per_s2_root_hz / (omega * data::kSpeedOfLightMPerS));
     if (mission.family == Family::kTianQin) {
       acceleration *= 1 + 1e-4 / f;
     } else {
@@ -57,7 +58,7 @@ double lisa_confusion(double f, double years) {
 
 /// 4 sin^2 u, times 4 sin^2 2u in the second generation. The PSDs below leave it out.
 double tdi_power(const TdiNoise& noise, double f) {
-  return squared_magnitude(tdi_factor(noise.mission.constellation, noise.tdi_generation, f));
+  return std::norm(tdi_factor(noise.mission.constellation, noise.tdi_generation, f));
 }
 
 double arm_phase_rad(const Mission& mission, double f) {
@@ -104,18 +105,16 @@ double tabulated_ae(const TdiNoise& noise, const NoiseTable& table, double f) {
 
 }  // namespace
 
-std::optional<ConfusionYears> confusion_years(const Mission& mission) {
+std::optional<Range> confusion_years(const Mission& mission) {
   if (mission.family == Family::kTianQin) return std::nullopt;
-  return mission.family == Family::kTaiji ? ConfusionYears{0.5, 4} : ConfusionYears{0.25, 10};
+  return mission.family == Family::kTaiji ? Range{0.5, 4} : Range{0.25, 10};
 }
 
 Status TdiNoise::validate() const {
   if (tdi_generation != 1 && tdi_generation != 2) return Error::kInvalidArgument;
   if (confusion_years != 0) {
-    const std::optional<ConfusionYears> years = detector::confusion_years(mission);
-    if (!years || !(confusion_years >= years->minimum && confusion_years <= years->maximum)) {
-      return Error::kOutOfRange;
-    }
+    const std::optional<Range> years = detector::confusion_years(mission);
+    if (!years || !years->holds(confusion_years)) return Error::kOutOfRange;
   }
   if (!table) return Ok{};
   const auto on_null = [&](double f) { return is_on_null(*this, f); };

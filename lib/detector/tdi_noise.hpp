@@ -6,16 +6,12 @@
 
 #include "lib/detector/mission.hpp"
 #include "lib/detector/noise.hpp"
+#include "lib/math/range.hpp"
 
 namespace knell::detector {
 
-/// The years of observation that a confusion fit covers.
-struct ConfusionYears {
-  double minimum, maximum;
-};
-
-/// Nothing for TianQin, which has no fit.
-std::optional<ConfusionYears> confusion_years(const Mission& mission);
+/// The years of observation that a confusion fit covers. Nothing for TianQin, which has no fit.
+std::optional<Range> confusion_years(const Mission& mission);
 
 struct TdiNoise {
   Mission mission;

@@ -11,10 +11,11 @@
 #include <string_view>
 
 #include "lib/math/elementary.hpp"
+#include "lib/math/range.hpp"
 
 namespace knell::galaxy {
 
-enum Column : size_t {  // NOLINT(performance-enum-size): it is an index.
+enum Column : size_t {
   kAmplitude,
   kFrequency,  ///< In Hz, at t = 0.
   kFrequencyDerivative,
@@ -32,10 +33,6 @@ inline constexpr std::array<std::string_view, kColumnCount> kColumnNames = {
     "Amplitude",         "Frequency",   "FrequencyDerivative", "EclipticLatitude",
     "EclipticLongitude", "Inclination", "Polarization",        "InitialPhase"};
 
-struct Range {
-  double minimum, maximum;
-};
-
 inline constexpr Range kAnyAngle = {-4 * math::kPi, 4 * math::kPi};
 
 /// Wide enough for any real source, but not for logarithms, degrees or colatitudes.
@@ -47,14 +44,6 @@ inline constexpr std::array<Range, kColumnCount> kDomain = {{{0, 1e-12},
                                                              kAnyAngle,
                                                              kAnyAngle,
                                                              kAnyAngle}};
-
-/// kColumnCount if there is none.
-constexpr size_t first_outside_domain(Span<const double> binary) {
-  for (size_t k = 0; k < kColumnCount; ++k) {
-    if (!(binary[k] >= kDomain[k].minimum && binary[k] <= kDomain[k].maximum)) return k;
-  }
-  return kColumnCount;
-}
 
 constexpr double frequency_at(const Binary& binary, double time_s) {
   return binary[kFrequency] + binary[kFrequencyDerivative] * time_s;

@@ -24,7 +24,7 @@ class Period {
   static constexpr std::int32_t kMaxBandBins = 1 << 16;
   static constexpr std::int32_t kMaxBins = 1 << 23;
   /// On each side of the times that are wanted, for filters to reach into.
-  static constexpr double kMarginS = 2 * 86400;
+  static constexpr double kMarginS = 2 * data::kDayS;
 
   /// Around these times.
   Period(double wanted_start_s, double wanted_duration_s)

@@ -1,5 +1,6 @@
 #include "lib/galaxy/population.hpp"
 
+#include "lib/data/constants.hpp"
 #include "lib/detector/constellation.hpp"
 #include "lib/math/random.hpp"
 
@@ -15,8 +16,7 @@ namespace {
 
 using namespace galaxy;
 
-constexpr double kSolarMassS = 4.925490947641267e-6;
-constexpr double kKiloparsecS = 3.085677581491367e19 / detector::kSpeedOfLightMPerS;
+constexpr double kKiloparsecS = data::kMegaparsecM / 1000 / data::kSpeedOfLightMPerS;
 
 constexpr double kDiscLengthKpc = 2.5;
 constexpr double kDiscHeightKpc = 0.3;
@@ -73,7 +73,7 @@ Real draw_chirp_mass_s(Uniforms& uniforms) {
   }
   primary = clamped(primary, kMassesMsun);
   const Real secondary = kMassesMsun.minimum + (primary - kMassesMsun.minimum) * uniforms.next();
-  return kSolarMassS * power(cube(primary * secondary) / (primary + secondary), 0.2);
+  return data::kSolarMassS * power(cube(primary * secondary) / (primary + secondary), 0.2);
 }
 
 /// A binary spends a time of 1 / (df/dt) at each frequency, so dN/df goes as f^(-11/3).

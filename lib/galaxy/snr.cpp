@@ -28,7 +28,7 @@ SnrMeter::SnrMeter(const detector::TdiNoise& noise, const detector::Constellatio
     const double f = std::ldexp(1 + fraction, node / kNodesPerOctave - kOctaveCount);
     if (!noise.covers(f)) continue;
     const Complex factor = detector::tdi_factor(constellation, noise.tdi_generation, f);
-    inverse_psd_hz_[node] = detector::squared_magnitude(factor) / noise.psd_ae(f);
+    inverse_psd_hz_[node] = std::norm(factor) / noise.psd_ae(f);
   }
 }
 

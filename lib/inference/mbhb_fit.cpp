@@ -26,7 +26,7 @@ Result<Priors> admit_all(Span<const Prior> priors, const sampler::Settings& sett
 
 Result<Prior> MbhbFit::admit(mbhb::Parameter parameter, Prior prior) {
   KNELL_TRY(prior.validate());
-  mbhb::Range range = mbhb::kDomain[parameter];
+  Range range = mbhb::kDomain[parameter];
   double slack = kAngleSlack;
   if (parameter == mbhb::kInclination) {
     range = {0, math::kPi};

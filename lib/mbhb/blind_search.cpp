@@ -7,11 +7,10 @@
 namespace knell::mbhb {
 namespace {
 
-constexpr size_t kSkyImages = 8;
 constexpr size_t kRandomStarts = 48;
 constexpr size_t kVariedStarts = 32;
 constexpr size_t kImagedModes = 2;
-constexpr size_t kMaxStarts = BlindSearch::kMaxModes + kImagedModes * kSkyImages + kVariedStarts;
+constexpr size_t kMaxStarts = BlindSearch::kMaxModes + kImagedModes * kSkyModeCount + kVariedStarts;
 static_assert(kRandomStarts <= kMaxStarts);
 
 constexpr int kMaxRounds = 8;
@@ -98,13 +97,14 @@ size_t BlindSearch::add_starts_near_best(const Round& round, size_t count, Span<
   };
   const size_t imaged = std::min(count, kImagedModes);
   for (size_t m = 0; m < imaged; ++m) {
-    for (size_t index = 1; index < kSkyImages; ++index) starts_[count++] = image(starts_[m], index);
+    for (size_t index = 1; index < kSkyModeCount; ++index)
+      starts_[count++] = image(starts_[m], index);
   }
   // The likelihood's ridges run along the mass ratio and the spins' difference, and may hold more
   // than one maximum. The chart keeps what is well measured as it is.
   const Chart chart(priors, observatory, round.findings.anchor);
   for (size_t i = 0; i < kVariedStarts; ++i) {
-    Point point = i % 2 == 0 ? starts_[0] : image(starts_[0], random.below(kSkyImages));
+    Point point = i % 2 == 0 ? starts_[0] : image(starts_[0], random.below(kSkyModeCount));
     const Point other = random_start(round, priors, random);
     std::array<double, kShapeCount> coordinates{}, others{};
     chart.to_coordinates({point.data(), 1, kParameterCount}, {coordinates.data(), 1, kShapeCount});

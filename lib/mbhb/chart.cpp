@@ -10,9 +10,6 @@ namespace {
 // The first five coordinates have the indices of their parameters.
 static_assert(kShapeParameters[kCoalescenceTime] == kCoalescenceTime);
 
-/// q to delta, and also delta to q.
-double flip_ratio(double x) { return (1 - x) / (1 + x); }
-
 /// chi_PN = this times chi_s, plus delta chi_a.
 double symmetric_spin_weight(double mass_ratio) {
   return 1 - 76.0 / 113 * mass_ratio / math::square(1 + mass_ratio);

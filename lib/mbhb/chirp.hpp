@@ -21,7 +21,7 @@ struct Chirp {
 
   /// Of a point whose time is that of its arrival.
   static Chirp of(const Point& point) {
-    const double delta = (1 - point[kMassRatio]) / (1 + point[kMassRatio]);
+    const double delta = flip_ratio(point[kMassRatio]);
     const double eta = (1 - delta * delta) / 4;
     const double skew = delta * (point[kChi1] - point[kChi2]) / 2;
     const double spin = (point[kChi1] + point[kChi2]) / 2 + skew / symmetric_spin_weight(eta);
@@ -36,7 +36,7 @@ struct Chirp {
     const double delta = std::sqrt(std::max(0.0, 1 - 4 * at[kEta]));
     const double chi_s = at[kSpin] - at[kSpinSkew] / symmetric_spin_weight(at[kEta]);
     point[kChirpMass] = math::exp(at[kLogMass]);
-    point[kMassRatio] = (1 - delta) / (1 + delta);
+    point[kMassRatio] = flip_ratio(delta);
     point[kChi1] = chi_s + chi_a;
     point[kChi2] = chi_s - chi_a;
     point[kCoalescenceTime] = at[kArrival];

@@ -154,7 +154,7 @@ void FastLikelihood::cover(Stretch range, double frequency_ratio, const Test& te
   // width. The antenna pattern turns with time, which limits its length.
   const double widest_hz = (frequency_ratio - 1) * 0.01;
   const double longest_s =
-      (frequency_ratio - 1) * std::min(full_.view().formation.period_s / 2, 30 * 86400.0);
+      (frequency_ratio - 1) * std::min(full_.view().formation.period_s / 2, 30 * data::kDayS);
   for (size_t first = range.first; first < range.end;) {
     const double start_hz = bins_[first].frequency_hz;
     const double end_hz =

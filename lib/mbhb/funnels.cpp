@@ -20,21 +20,16 @@ constexpr double kDeepestTip = 15;
 /// The standard deviation of ln(the zoom's factor).
 constexpr double kZoomSpread = 1.5;
 
-/// The regression of every coordinate on the sky, from the covariance L L^T.
+/// The regression of every coordinate on the sky, within the mode.
 std::array<SkyOffset, kShapeCount> slopes_in(const sampler::Mode& mode) {
-  const auto covariance = [&](size_t i, size_t j) {
-    double sum = 0;
-    for (size_t k = 0; k < kShapeCount; ++k) sum += mode.factor()[i][k] * mode.factor()[j][k];
-    return sum;
-  };
-  const double latitude = covariance(kLatitudeCoordinate, kLatitudeCoordinate);
-  const double longitude = covariance(kLongitudeCoordinate, kLongitudeCoordinate);
-  const double both = covariance(kLatitudeCoordinate, kLongitudeCoordinate);
+  const double latitude = mode.covariance(kLatitudeCoordinate, kLatitudeCoordinate);
+  const double longitude = mode.covariance(kLongitudeCoordinate, kLongitudeCoordinate);
+  const double both = mode.covariance(kLatitudeCoordinate, kLongitudeCoordinate);
   const double determinant = latitude * longitude - both * both;
   std::array<SkyOffset, kShapeCount> slopes{};
   for (size_t k = 0; k < kLatitudeCoordinate; ++k) {
-    const double with_latitude = covariance(k, kLatitudeCoordinate);
-    const double with_longitude = covariance(k, kLongitudeCoordinate);
+    const double with_latitude = mode.covariance(k, kLatitudeCoordinate);
+    const double with_longitude = mode.covariance(k, kLongitudeCoordinate);
     slopes[k] = {(with_latitude * longitude - with_longitude * both) / determinant,
                  (with_longitude * latitude - with_latitude * both) / determinant};
   }

@@ -22,7 +22,6 @@ constexpr double kCoreBins = 6;
 constexpr std::array<double, 5> kDifference = {1, -4, 6, -4, 1};
 constexpr double kDifferenceGain = 70;
 
-using detector::squared_magnitude;
 using Pair = std::array<Complex, 2>;
 
 /// The part of the data that changes from bin to bin as noise does.
@@ -83,7 +82,7 @@ class Null {
         observatory.constellation, observatory.tdi_generation, observation_.frequency_hz(i));
     const Complex scale =
         std::conj(factor) /
-        std::sqrt(squared_magnitude(factor) * observation_.psd_per_hz[i] * observation_.duration_s);
+        std::sqrt(std::norm(factor) * observation_.psd_per_hz[i] * observation_.duration_s);
     return {scale * observation_.a_per_hz[i], scale * observation_.e_per_hz[i]};
   }
 
@@ -96,7 +95,7 @@ class Null {
       const Pair next = whitened(i + 1);
       sum += next[0] * std::conj(here[0]) + next[1] * std::conj(here[1]);
     });
-    return squared_magnitude(sum) > 0 ? sum / std::sqrt(squared_magnitude(sum)) : 1;
+    return std::norm(sum) > 0 ? sum / std::sqrt(std::norm(sum)) : 1;
   }
 
   /// The mean over the bins between two offsets whose roughness is above `least_power`.
@@ -117,7 +116,7 @@ class Null {
           difference[c] = difference[c] * turn + kDifference[k] * bin[c];
         inverse_psd += math::square(kDifference[k]) / observation_.psd_per_hz[i];
       }
-      const double power = squared_magnitude(difference[0]) + squared_magnitude(difference[1]);
+      const double power = std::norm(difference[0]) + std::norm(difference[1]);
       if (!(power >= least_power * kDifferenceGain)) return;
       sum.whitened_power += power / kDifferenceGain;
       sum.psd_per_hz += power / inverse_psd;

@@ -7,6 +7,9 @@
 
 namespace knell::mbhb {
 
+/// Where a band starts unless it is told.
+inline constexpr double kDefaultMinimumHz = 1e-4;
+
 /// The A and E channels on consecutive Fourier bins, (first_bin + i) / duration_s.
 struct Observation {
   static constexpr size_t kMaxBinCount = size_t{1} << 21;

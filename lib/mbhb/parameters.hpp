@@ -5,7 +5,7 @@
 #include <array>
 #include <string_view>
 
-#include "lib/base/span.hpp"
+#include "lib/math/range.hpp"
 
 namespace knell::mbhb {
 
@@ -40,10 +40,6 @@ inline constexpr std::array<std::string_view, kParameterCount> kParameterNames =
 
 using Point = std::array<double, kParameterCount>;
 
-struct Range {
-  double minimum, maximum;
-};
-
 /// Where the model is defined. IMRPhenomD is calibrated to mass ratios of 1/18, and extrapolates
 /// below that.
 inline constexpr std::array<Range, kParameterCount> kDomain = {{{1e2, 1e10},
@@ -59,11 +55,11 @@ inline constexpr std::array<Range, kParameterCount> kDomain = {{{1e2, 1e10},
                                                                 {-1e3, 1e3}}};
 
 /// The first parameter that is outside kDomain or NaN, or kParameterCount if there is none.
-constexpr size_t first_outside_domain(Span<const double> point) {
-  size_t i = 0;
-  while (i < kParameterCount && point[i] >= kDomain[i].minimum && point[i] <= kDomain[i].maximum)
-    ++i;
-  return i;
+inline size_t first_outside_domain(Span<const double> point) {
+  return first_outside(kDomain, point);
 }
+
+/// delta = (m1 - m2) / M from the mass ratio. The map is its own inverse.
+constexpr double flip_ratio(double ratio) { return (1 - ratio) / (1 + ratio); }
 
 }  // namespace knell::mbhb

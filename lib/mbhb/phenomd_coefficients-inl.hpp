@@ -8,6 +8,7 @@
 #define KNELL_MBHB_PHENOMD_COEFFICIENTS_INL
 #endif
 
+#include "lib/data/constants.hpp"
 #include "lib/data/phenomd_tables.hpp"
 #include "lib/math/elementary.hpp"
 #include "lib/math/real-inl.hpp"
@@ -17,8 +18,7 @@ namespace knell::HWY_NAMESPACE::phenomd {
 
 using math::kPi;
 
-inline constexpr double kSolarMassS = 4.925490947641267e-6;
-inline constexpr double kMegaparsecS = 3.085677581491367e22 / 299792458.0;
+inline constexpr double kMegaparsecS = data::kMegaparsecM / data::kSpeedOfLightMPerS;
 inline constexpr double kLogPi = 1.1447298858494002;
 
 /// pi^(thirds / 3).
@@ -34,7 +34,8 @@ struct Binary {
         chi_s((chi_1 + chi_2) / 2),
         chi_a((chi_1 - chi_2) / 2),
         xi((1 - 76 * eta / 113) * chi_s + delta * chi_a - 1),
-        total_mass_s(chirp_mass_msun * kSolarMassS * exp_lanes(splat(-0.6) * log_lanes(eta.lanes))),
+        total_mass_s(chirp_mass_msun * data::kSolarMassS *
+                     exp_lanes(splat(-0.6) * log_lanes(eta.lanes))),
         spin(((1 + delta) * (1 + delta) * chi_1 + (1 - delta) * (1 - delta) * chi_2) / 4) {}
 
   /// Eq. 31.

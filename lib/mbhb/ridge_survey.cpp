@@ -21,12 +21,6 @@ constexpr double kDepth = 12;
 /// The points spread over about twice the posterior's width.
 constexpr double kWideningShare = 0.15;
 
-double covariance(const sampler::Mode& mode, size_t i, size_t j) {
-  double sum = 0;
-  for (size_t k = 0; k <= std::min(i, j); ++k) sum += mode.factor()[i][k] * mode.factor()[j][k];
-  return sum;
-}
-
 }  // namespace
 
 RidgeSurvey::RidgeSurvey(Arena& arena)
@@ -44,7 +38,7 @@ Rows<const double> RidgeSurvey::run(const LocalOptimiser& optimiser, const Point
       const size_t parent = random.below(count);
       probe.point = points_[parent];
       for (size_t k = 0; k < Ridge::kLoose.size(); ++k) {
-        const double sigma = std::sqrt(covariance(mode, Ridge::kLoose[k], Ridge::kLoose[k]));
+        const double sigma = std::sqrt(mode.covariance(Ridge::kLoose[k], Ridge::kLoose[k]));
         probe.tether.target[k] =
             coordinates_[parent][Ridge::kLoose[k]] + kReach * sigma * random.normal();
         probe.tether.inverse_width[k] = 1 / (kTetherWidth * sigma);
@@ -78,7 +72,7 @@ void widen_along_ridge(Rows<const double> on_ridge, sampler::Mode& mode) {
 
   sampler::Mode wider = mode;
   for (size_t i = 0; i < kCollapsedCount; ++i) {
-    for (size_t j = 0; j < kCollapsedCount; ++j) wider.factor()[i][j] = covariance(mode, i, j);
+    for (size_t j = 0; j < kCollapsedCount; ++j) wider.factor()[i][j] = mode.covariance(i, j);
   }
   for (const size_t i : Ridge::kLoose) {
     for (const size_t j : Ridge::kLoose)

@@ -7,7 +7,6 @@
 namespace knell::mbhb {
 namespace {
 
-constexpr double kDefaultMinimumHz = 1e-4;
 /// Removing the drift touches the first three bins, and the window spreads that a little.
 constexpr double kLowestDefaultBin = 8;
 constexpr double kDefaultShareOfNyquist = 0.8;

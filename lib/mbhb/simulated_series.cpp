@@ -11,9 +11,6 @@ namespace {
 using detector::Band;
 using detector::kOrthogonalChannels;
 
-/// Light crosses the orbit's radius, and the TDI delays, in less than this.
-constexpr double kTravelS = 600;
-
 /// No taper is put where frequency times time to merger is less, so t(f) has a meaning there.
 constexpr double kFewestCycles = 40;
 
@@ -104,7 +101,7 @@ Result<SignalPlan> plan_signal(const Observatory& observatory, const Point& poin
   const Result<double> peak_hz = peak_frequency_hz(point);
   KNELL_TRY(peak_hz);
   const Chirp chirp(point, *peak_hz);
-  const double margin_s = kTravelS + anti_alias(sampling.step_s).smear_s();
+  const double margin_s = detector::kLongestTravelS + anti_alias(sampling.step_s).smear_s();
   const double start_s = sampling.start_s - observatory.reference_time_s - point[kCoalescenceTime];
   const double end_s = start_s + static_cast<double>(sampling.count) * sampling.step_s;
 

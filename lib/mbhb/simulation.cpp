@@ -55,18 +55,4 @@ Status add_spectrum_noise(Span<const double> psd_per_hz, double duration_s, std:
   return Ok{};
 }
 
-Result<double> optimal_snr(Span<const double> psd_per_hz, double duration_s,
-                           Span<const Complex> a_per_hz, Span<const Complex> e_per_hz) {
-  if (a_per_hz.size() != psd_per_hz.size() || e_per_hz.size() != psd_per_hz.size()) {
-    return Error::kSizeMismatch;
-  }
-  double sum = 0;
-  for (size_t i = 0; i < psd_per_hz.size(); ++i) {
-    const double power =
-        detector::squared_magnitude(a_per_hz[i]) + detector::squared_magnitude(e_per_hz[i]);
-    if (psd_per_hz[i] > 0) sum += power / psd_per_hz[i];
-  }
-  return std::sqrt(4 * sum / duration_s);
-}
-
 }  // namespace knell::mbhb

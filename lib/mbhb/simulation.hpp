@@ -22,8 +22,4 @@ Status signal_spectrum(const Observatory& observatory, const Point& point, doubl
 Status add_spectrum_noise(Span<const double> psd_per_hz, double duration_s, std::uint64_t seed,
                           Span<Complex> a_per_hz, Span<Complex> e_per_hz);
 
-/// sqrt((h|h)), over the bins whose PSD is positive.
-Result<double> optimal_snr(Span<const double> psd_per_hz, double duration_s,
-                           Span<const Complex> a_per_hz, Span<const Complex> e_per_hz);
-
 }  // namespace knell::mbhb

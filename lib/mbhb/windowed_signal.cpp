@@ -6,7 +6,7 @@ namespace knell::mbhb {
 namespace {
 
 /// A day before merger, one frequency lasts for hours. The fade must be far slower than that.
-constexpr double kLeastPaddingS = 3 * 86400;
+constexpr double kLeastPaddingS = 3 * data::kDayS;
 
 Observatory centred_on_window(const Observation& observation) {
   Observatory observatory = observation.observatory;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <initializer_list>
 
+#include "lib/data/constants.hpp"
 #include "lib/math/elementary.hpp"
 #include "lib/postmerger/relations.hpp"
 
@@ -13,7 +14,7 @@ using math::square;
 
 constexpr double kNotStated = std::numeric_limits<double>::quiet_NaN();
 
-constexpr double kHubbleDistanceMpc = 299792.458 / 67.74;
+constexpr double kHubbleDistanceMpc = data::kSpeedOfLightMPerS / 1000 / 67.74;
 constexpr double kMatterDensity = 0.3089;  // With the massive neutrino.
 
 /// Generous limits, which catch kilograms and keep every prediction finite.

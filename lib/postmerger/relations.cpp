@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "lib/data/constants.hpp"
 #include "lib/math/elementary.hpp"
 
 namespace knell::postmerger {
@@ -9,7 +10,7 @@ namespace {
 
 using math::square;
 
-constexpr double kSolarMassKm = 1.4766250380501247;  // G Msun / c^2
+constexpr double kSolarMassKm = data::kSolarMassM / 1000;
 
 bool is_positive(double x) { return x > 0 && std::isfinite(x); }
 

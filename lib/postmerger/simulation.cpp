@@ -6,17 +6,12 @@
 #include "lib/math/spline.hpp"
 
 namespace knell::postmerger {
-namespace {
-
-double power(Complex h) { return math::square(h.real()) + math::square(h.imag()); }
-
-}  // namespace
 
 // From the sine of the angle, so that a change of sign does not pass for half a turn.
 double turning_frequency_hz(const Simulation& simulation, size_t index) {
   const Complex h = simulation.strain[index];
   const Complex next = simulation.strain[index + 1];
-  const double lengths = std::sqrt(power(h)) * std::sqrt(power(next));
+  const double lengths = std::sqrt(std::norm(h)) * std::sqrt(std::norm(next));
   if (lengths == 0) return 0;
   const double sine = (h.real() * next.imag() - h.imag() * next.real()) / lengths;
   return sine / math::kTwoPi / (simulation.time_s[index + 1] - simulation.time_s[index]);
@@ -27,7 +22,7 @@ Result<size_t> merger_index(const Simulation& simulation) {
   Result<size_t> merger = Error::kOutOfRange;
   double largest = 0;
   for (size_t i = 0; i + 1 < simulation.strain.size(); ++i) {
-    const double here = power(simulation.strain[i]);
+    const double here = std::norm(simulation.strain[i]);
     if (here > largest && std::abs(turning_frequency_hz(simulation, i)) > kMinMergerFrequencyHz) {
       largest = here;
       merger = i;

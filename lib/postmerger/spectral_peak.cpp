@@ -21,9 +21,7 @@ double spectral_peak_hz(Span<const Complex> waveform, double sample_rate_hz, dou
   const Span<Complex> spectrum = scratch.subspan(size, size);
   std::fill(std::copy(waveform.begin(), waveform.end(), padded.begin()), padded.end(), Complex());
   fourier.forward(padded, spectrum);
-  const auto power = [&](size_t bin) {
-    return math::square(spectrum[bin % size].real()) + math::square(spectrum[bin % size].imag());
-  };
+  const auto power = [&](size_t bin) { return std::norm(spectrum[bin % size]); };
 
   const double step_hz = sample_rate_hz / static_cast<double>(size);
   auto best = static_cast<size_t>(std::ceil(minimum_hz / step_hz));

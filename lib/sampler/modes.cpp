@@ -1,6 +1,7 @@
 #include "lib/sampler/modes.hpp"
 
 #include "lib/math/linear.hpp"
+#include "lib/sampler/normal.hpp"
 
 namespace knell::sampler {
 namespace {
@@ -13,9 +14,7 @@ bool lies_within(const Mode& mode, const Mode& other) {
   const Span<double> offset(storage.data(), other.mean().size());
   for (size_t i = 0; i < offset.size(); ++i) offset[i] = mode.mean()[i] - other.mean()[i];
   math::solve_lower(other.factor(), offset);
-  double squared = 0;
-  for (const double each : offset) squared += each * each;
-  return squared < math::square(kSameModeDistance);
+  return squared_norm(offset) < math::square(kSameModeDistance);
 }
 
 }  // namespace

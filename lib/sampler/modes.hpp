@@ -20,6 +20,12 @@ struct Mode {
     return {factor_.data(), dimension_, dimension_};
   }
 
+  [[nodiscard]] double covariance(size_t i, size_t j) const {
+    double sum = 0;
+    for (size_t k = 0; k <= std::min(i, j); ++k) sum += factor()[i][k] * factor()[j][k];
+    return sum;
+  }
+
   double log_mass = -math::kInfinity;  ///< Laplace's estimate, up to a constant.
 
  private:

@@ -59,7 +59,7 @@ TEST(PhenomD, MatchesLalSimulation) {
     const Point point = {3e5, c.q, c.chi_1, c.chi_2, 0, 0, 1e4};
     const double eta = c.q / math::square(1 + c.q);
     const double mass_s = 3e5 * 4.925490947641267e-6 * math::pow(eta, -0.6);
-    const double distance_s = 1e10 * 3.085677581491367e16 / detector::kSpeedOfLightMPerS;
+    const double distance_s = 1e10 * 3.085677581491367e16 / 299792458;
     EXPECT_NEAR(*peak_frequency_hz(point) * mass_s, c.peak, 1e-10);
     for (size_t i = 0; i < x.size(); ++i) {
       const Carrier carrier = carrier_at(point, x[i] / mass_s);

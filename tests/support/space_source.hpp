@@ -50,7 +50,13 @@ struct Spectra {
             .ok());
   }
 
-  [[nodiscard]] double snr() const { return *mbhb::optimal_snr(psd, duration_s, a, e); }
+  [[nodiscard]] double snr() const {
+    double sum = 0;
+    for (size_t i = 0; i < psd.size(); ++i) {
+      if (psd[i] > 0) sum += (std::norm(a[i]) + std::norm(e[i])) / psd[i];
+    }
+    return std::sqrt(4 * sum / duration_s);
+  }
 
   [[nodiscard]] double snr_of_difference(Spectra other) const {
     for (size_t i = 0; i < a.size(); ++i) {

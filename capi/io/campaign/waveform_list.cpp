@@ -110,10 +110,8 @@ class Index {
     if (!given(binary.lambda_1)) binary.lambda_tilde = number("lambda_tilde");
     binary.radius_km = number("radius");
     if (const std::string type = text("spectral_type"); !type.empty()) {
-      using postmerger::kSpectralTypeNames;
-      const auto index = capi::find_name(type, kSpectralTypeNames);
-      if (!index) capi::refuse(capi::unknown_name("spectral type", type, kSpectralTypeNames));
-      binary.spectral_type = static_cast<int64_t>(*index);
+      binary.spectral_type = static_cast<int64_t>(
+          capi::index_of_name("spectral type", type, postmerger::kSpectralTypeNames));
     }
     return waveform;
   }
