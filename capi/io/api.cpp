@@ -2,6 +2,7 @@
 
 #include "capi/io/catalogue_file.hpp"
 #include "capi/io/mbhb_simulation.hpp"
+#include "capi/io/points_file.hpp"
 #include "capi/io/result_file.hpp"
 #include "capi/io/saved_files.hpp"
 #include "capi/io/simulation.hpp"

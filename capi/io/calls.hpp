@@ -35,6 +35,11 @@ Options defaults(knell_status (*init)(Options*, int64_t, knell_error*)) {
   return options;
 }
 
+inline std::string version_text() {
+  int64_t number = 0;
+  return get<const char*>(knell_version_get, &number);
+}
+
 struct Free {
   void operator()(knell_flow* handle) const { knell_flow_free(handle); }
   void operator()(knell_trainer* handle) const { knell_trainer_free(handle); }

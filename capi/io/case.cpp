@@ -2,8 +2,6 @@
 
 #include "capi/io/mbhb_case.hpp"
 #include "capi/io/postmerger_case.hpp"
-#include "capi/io/text_table.hpp"
-#include "lib/math/elementary.hpp"
 #include "lib/sampler/settings.hpp"
 
 namespace knell::io {
@@ -11,13 +9,6 @@ namespace {
 
 /// Indexed like kModelNames.
 constexpr std::array kModelReaders = {read_postmerger_case, read_mbhb_case};
-
-/// A fixed prior is written as a bare number.
-constexpr std::array<std::string_view, 6> kPriorNames = {"uniform", "periodic", "log-uniform",
-                                                         "normal",  "sine",     "cosine"};
-constexpr std::array<int64_t, kPriorNames.size()> kPriorKinds = {
-    KNELL_PRIOR_UNIFORM, KNELL_PRIOR_PERIODIC, KNELL_PRIOR_LOG_UNIFORM,
-    KNELL_PRIOR_NORMAL,  KNELL_PRIOR_SINE,     KNELL_PRIOR_COSINE};
 
 constexpr std::string_view kNoSignals = "only a post-merger fit can be compared with a signal";
 
@@ -49,65 +40,6 @@ void read_flow(const CaseTable& table, Case& analysis) {
     if (failure.status() != KNELL_INVALID_INPUT) throw;
     analysis.why_no_flow = capi::concat(table.where("weights"), ": ", failure.what());
   }
-}
-
-/// New bounds alone make a prior uniform, but leave a direction isotropic.
-int64_t read_kind(const CaseTable& table, bool looks_normal, int64_t preset_kind) {
-  const bool is_isotropic = preset_kind == KNELL_PRIOR_SINE || preset_kind == KNELL_PRIOR_COSINE;
-  int64_t fallback = is_isotropic ? preset_kind : int64_t{KNELL_PRIOR_UNIFORM};
-  if (looks_normal) fallback = KNELL_PRIOR_NORMAL;
-  const int64_t index = std::ranges::find(kPriorKinds, fallback) - kPriorKinds.begin();
-  return kPriorKinds[table.choice("kind", kPriorNames, index)];
-}
-
-knell_prior read_distribution(const CaseTable& table, int64_t preset_kind) {
-  table.allow({"kind", "minimum", "maximum", "mean", "sigma"});
-  const bool looks_normal = table.has("mean") || table.has("sigma");
-  const int64_t kind = read_kind(table, looks_normal, preset_kind);
-  if (kind == KNELL_PRIOR_NORMAL) {
-    return {kind, table.number("minimum", -math::kInfinity),
-            table.number("maximum", math::kInfinity), table.number("mean"), table.number("sigma")};
-  }
-  capi::require(!looks_normal, table.where(), ": only a normal prior has a mean and a sigma");
-  return {kind, table.number("minimum"), table.number("maximum"), 0, 1};
-}
-
-knell_prior read_prior(const CaseTable& table, const Parameter& preset) {
-  const std::string& name = preset.name;
-  knell_prior prior = {KNELL_PRIOR_FIXED, 0, 0, 0, 1};
-  if (table.has_table(name)) {
-    prior = read_distribution(table.table(name), preset.prior.kind);
-  } else {
-    try {
-      prior.minimum = prior.maximum = table.number(name);
-    } catch (const capi::Failure& failure) {
-      capi::refuse(failure.what(), ", or a table such as { minimum = 0, maximum = 1 }");
-    }
-  }
-  within(table.where(name), [&] { call(knell_prior_evaluate, &prior, 1, nullptr, 0, nullptr, 0); });
-  return prior;
-}
-
-struct StatedColumns {
-  std::vector<size_t> places;  ///< Among the case's parameters.
-  std::vector<double> values;
-  size_t row_count = 0;
-};
-
-/// The file's text, which may be as large as its numbers, is freed on return.
-StatedColumns read_stated_columns(const Case& analysis, const std::string& path) {
-  const TextTable table = checked(TextTable::read(path));
-  StatedColumns stated;
-  std::vector<std::string> names;
-  for (size_t k = 0; k < analysis.parameters.size(); ++k) {
-    const Parameter& parameter = analysis.parameters[k];
-    if (parameter.fixed() && !table.find_column({parameter.name})) continue;
-    names.push_back(parameter.name);
-    stated.places.push_back(k);
-  }
-  stated.values = checked(table.named_numbers(names));
-  stated.row_count = table.row_count();
-  return stated;
 }
 
 }  // namespace
@@ -167,15 +99,6 @@ Case read_case(const CaseTable& top) {
   return analysis;
 }
 
-void override_priors(const CaseTable& table, capi::Names other_keys, Span<Parameter> parameters) {
-  std::vector<std::string_view> keys(other_keys.begin(), other_keys.end());
-  for (const Parameter& parameter : parameters) keys.emplace_back(parameter.name);
-  table.allow(keys);
-  for (Parameter& parameter : parameters) {
-    if (table.has(parameter.name)) parameter.prior = read_prior(table, parameter);
-  }
-}
-
 std::optional<NoiseFile> read_own_noise(const CaseTable& table) {
   const bool has_psd = table.has("psd_file");
   if (!has_psd && !table.has("asd_file")) return std::nullopt;
@@ -186,21 +109,6 @@ std::optional<NoiseFile> read_own_noise(const CaseTable& table) {
   return within(table.where(key), [&] {
     return checked(read_noise_file(path, has_psd ? NoiseKind::kPsd : NoiseKind::kAsd));
   });
-}
-
-knell_table read_points(const Case& analysis, const std::string& path) {
-  const size_t dimension = analysis.parameters.size();
-  StatedColumns stated = read_stated_columns(analysis, path);
-  if (stated.places.size() == dimension) return {std::move(stated.values), dimension};
-
-  knell_table points = {std::vector<double>(stated.row_count * dimension), dimension};
-  const Rows<const double> rows(stated.values.data(), stated.row_count, stated.places.size());
-  for (size_t row = 0; row < rows.count(); ++row) {
-    double* const point = &points.values[row * dimension];
-    for (size_t k = 0; k < dimension; ++k) point[k] = analysis.parameters[k].prior.minimum;
-    for (size_t k = 0; k < rows.width(); ++k) point[stated.places[k]] = rows[row][k];
-  }
-  return points;
 }
 
 }  // namespace knell::io

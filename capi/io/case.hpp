@@ -45,6 +45,12 @@ struct Posterior {
   Rows<const double> table;   ///< As knell_sampler_get_draws writes it, with a row or more.
   Rows<const double> points;  ///< Its parameters alone.
   double log_bayes_factor;
+
+  [[nodiscard]] double log_likelihood(size_t draw) const { return table[draw][parameters.size()]; }
+  /// What follows the log-likelihood and the log prior.
+  [[nodiscard]] Span<const double> derived(size_t draw) const {
+    return table[draw].subspan(parameters.size() + 2);
+  }
 };
 
 /// What a model makes of a posterior.
@@ -115,12 +121,7 @@ Owned<knell_sampler> create_sampler(const Case& analysis, const knell_sampler_op
 /// Only this refuses weights that cannot be read, so that a case may name those that it trains.
 const knell_sampler_options& fit_options_of(const Case& analysis);
 
-/// Replaces the priors that a [prior] table names. `other_keys` are the model's own keys there.
-void override_priors(const CaseTable& table, capi::Names other_keys, Span<Parameter> parameters);
-
 /// The table that `psd_file` or `asd_file` names, if either does.
 std::optional<NoiseFile> read_own_noise(const CaseTable& table);
-
-knell_table read_points(const Case& analysis, const std::string& path);
 
 }  // namespace knell::io

@@ -142,6 +142,23 @@ void Network::add_detector(const std::string& name, detector::NoiseTable noise) 
        noise.psd_per_hz.data(), length_of(noise.frequency_hz));
 }
 
+knell_response Network::response(int64_t detector) const {
+  return get<knell_response>(knell_detector_get_response, names[detector].c_str(), options.ra_rad,
+                             options.dec_rad, options.psi_rad, options.geocent_time_s);
+}
+
+std::vector<double> Network::psd_per_hz(int64_t detector) const {
+  std::vector<double> psd(band.bin_count);
+  call(knell_network_get_psd, handle.get(), detector, psd.data(), length_of(psd));
+  return psd;
+}
+
+std::vector<double> Network::spectrum_per_hz(int64_t detector) const {
+  std::vector<double> pairs(2 * band.bin_count);
+  call(knell_network_get_spectrum, handle.get(), detector, pairs.data(), length_of(pairs));
+  return pairs;
+}
+
 std::vector<std::string> interferometers_of(const std::string& detector) {
   if (detector == "ET") return {"ET1", "ET2", "ET3"};
   return {detector};

@@ -15,6 +15,12 @@ struct Network {
 
   void add_detector(const std::string& name, detector::NoiseTable noise);
 
+  // A detector is named by its place in `names`.
+  [[nodiscard]] knell_response response(int64_t detector) const;
+  /// Over the band. The spectrum has a real and an imaginary part for each bin.
+  [[nodiscard]] std::vector<double> psd_per_hz(int64_t detector) const;
+  [[nodiscard]] std::vector<double> spectrum_per_hz(int64_t detector) const;
+
   knell_network_options options;
   Owned<knell_network> handle;
   knell_band band;

@@ -3,8 +3,8 @@
 #include <absl/strings/str_format.h>
 
 #include "capi/galactic_binary.hpp"
-#include "capi/io/core_run.hpp"
 #include "capi/io/hdf5.hpp"
+#include "capi/io/input_file.hpp"
 #include "capi/io/text_cells.hpp"
 #include "capi/io/text_parts.hpp"
 #include "capi/io/text_table.hpp"
@@ -27,10 +27,6 @@ constexpr std::array<std::pair<galaxy::Column, std::string_view>, 5> kOtherHeadi
      {galaxy::kLongitude, "ecliptic_longitude"},
      {galaxy::kPolarisation, "polarisation"},
      {galaxy::kInitialPhase, "initial_phase"}}};
-
-absl::Status failure(const std::string& path, const std::string& why) {
-  return absl::InvalidArgumentError(path + ": " + why);
-}
 
 /// `error_at(row, message)` says where a row is in the file.
 absl::Status check_binaries(Span<const double> values,
@@ -81,46 +77,35 @@ absl::Status read_text_catalogue(const std::string& path, UseBinaries use) {
 
 /// Reads a compound dataset of shape (N) or (N, 1), and returns N.
 absl::StatusOr<hsize_t> read_dataset(hid_t dataset, const std::string& where, UseBinaries use) {
-  const Hdf5Id in_file(H5Dget_space(dataset));
-  const int rank = H5Sget_simple_extent_ndims(*in_file);
-  std::array<hsize_t, 2> shape = {0, 1};
-  if (rank == 1 || rank == 2) H5Sget_simple_extent_dims(*in_file, shape.data(), nullptr);
-  if (rank < 1 || rank > 2 || shape[1] != 1)
-    return failure(where, "expected a row for each binary");
+  const auto [row_count, width] = table_shape(dataset).value_or(Hdf5Shape{});
+  if (width != 1) return file_fault(where, "expected a row for each binary");
 
-  const Hdf5Id stored_type(H5Dget_type(dataset));
   const Hdf5Id type(H5Tcreate(H5T_COMPOUND, sizeof(galaxy::Binary)));
   for (size_t k = 0; k < kColumnCount; ++k) {
-    // HDF5 would leave a field that the file lacks unread, with no error.
     const std::string field(kColumnNames[k]);
-    if (H5Tget_member_index(*stored_type, field.c_str()) < 0) {
-      return failure(where, "it has no field " + field);
-    }
+    if (!has_field(dataset, field.c_str())) return file_fault(where, "it has no field " + field);
     H5Tinsert(*type, field.c_str(), k * sizeof(double), H5T_NATIVE_DOUBLE);
   }
 
-  for (hsize_t first = 0; first < shape[0]; first += kHdf5PartRows) {
-    const std::array<hsize_t, 2> start = {first, 0};
-    const std::array<hsize_t, 2> part = {std::min(kHdf5PartRows, shape[0] - first), 1};
-    const Hdf5Id in_memory(H5Screate_simple(rank, part.data(), nullptr));
-    std::vector<double> values(part[0] * kColumnCount);
-    H5Sselect_hyperslab(*in_file, H5S_SELECT_SET, start.data(), nullptr, part.data(), nullptr);
-    if (H5Dread(dataset, *type, *in_memory, *in_file, H5P_DEFAULT, values.data()) < 0) {
-      return failure(where, "cannot read real numbers from it");
+  for (hsize_t first = 0; first < row_count; first += kHdf5PartRows) {
+    const hsize_t count = std::min(kHdf5PartRows, row_count - first);
+    std::vector<double> values(count * kColumnCount);
+    if (!read_block(dataset, {first, 0}, {count, 1}, *type, values.data())) {
+      return file_fault(where, "cannot read real numbers from it");
     }
     absl::Status status = check_binaries(values, [&](size_t row, const std::string& fault) {
-      return failure(where, absl::StrFormat("at index %d, %s", first + row, fault));
+      return file_fault(where, absl::StrFormat("at index %d, %s", first + row, fault));
     });
     if (!status.ok()) return status;
     use(values);
   }
-  return shape[0];
+  return row_count;
 }
 
 absl::Status read_hdf5_catalogue(const std::string& path, UseBinaries use) {
   const Hdf5Scope scope;
-  const Hdf5Id file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
-  if (!file.ok()) return failure(path, "cannot be opened as HDF5; it may be cut short, or in use");
+  const Hdf5Id file = open_hdf5(path);
+  if (!file.ok()) return file_fault(path, kCannotOpenHdf5);
   hsize_t total = 0;
   for (const char* name : kDatasets) {
     if (H5Lexists(*file, name, H5P_DEFAULT) <= 0) continue;
@@ -130,8 +115,8 @@ absl::Status read_hdf5_catalogue(const std::string& path, UseBinaries use) {
     total += *count;
   }
   if (total > 0) return absl::OkStatus();
-  return failure(path, absl::StrFormat("found no Galactic binaries; expected %s, %s or %s",
-                                       kDatasets[0], kDatasets[1], kDatasets[2]));
+  return file_fault(path, absl::StrFormat("found no Galactic binaries; expected %s, %s or %s",
+                                          kDatasets[0], kDatasets[1], kDatasets[2]));
 }
 
 }  // namespace

@@ -3,11 +3,11 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_format.h>
 
-#include <array>
 #include <cmath>
 #include <filesystem>
 
 #include "capi/io/hdf5.hpp"
+#include "capi/io/input_file.hpp"
 #include "capi/io/text_cells.hpp"
 
 namespace knell::io {
@@ -35,48 +35,33 @@ herr_t prefer_largest_radius(hid_t, const char* link, const H5L_info_t*, void* b
 
 }  // namespace
 
-bool is_hdf5_file(const std::string& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;
-  const Hdf5Scope scope;
-  return H5Fis_hdf5(path.c_str()) > 0;
-}
-
 absl::StatusOr<std::vector<double>> read_core_mode(const std::string& path) {
-  const auto failure = [&](const std::string& why) {
-    return absl::InvalidArgumentError(path + ": " + why);
-  };
   const Hdf5Scope scope;
-  const Hdf5Id file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
-  if (!file.ok()) return failure("cannot be opened as HDF5");
+  const Hdf5Id file = open_hdf5(path);
+  if (!file.ok()) return file_fault(path, kCannotOpenHdf5);
   const Hdf5Id group(H5Gopen2(*file, "rh_22", H5P_DEFAULT));
   Choice choice;
   H5Literate(*group, H5_INDEX_NAME, H5_ITER_INC, nullptr, prefer_largest_radius, &choice);
   if (choice.name.empty())
-    return failure("has no dataset /rh_22/Rh_l2_m2_r*, as CoRe's files have");
+    return file_fault(path, "has no dataset /rh_22/Rh_l2_m2_r*, as CoRe's files have");
 
   const Hdf5Id dataset(H5Dopen2(*group, choice.name.c_str(), H5P_DEFAULT));
-  const Hdf5Id space(H5Dget_space(*dataset));
-  std::array<hsize_t, H5S_MAX_RANK> shape{};
-  if (H5Sget_simple_extent_dims(*space, shape.data(), nullptr) != 2 || shape[0] > kMaxRows ||
-      shape[1] < 3) {
-    return failure(
+  const auto [row_count, width] = table_shape(*dataset).value_or(Hdf5Shape{});
+  if (row_count > kMaxRows || width < 3) {
+    return file_fault(
+        path,
         absl::StrFormat("expected %s to be a table of three or more columns and at most %d rows",
                         excerpt(choice.name), kMaxRows));
   }
-  const std::array<hsize_t, 2> origin = {0, 0};
-  shape[1] = 3;
-  const Hdf5Id wanted(H5Screate_simple(2, shape.data(), nullptr));
-  std::vector<double> values(shape[0] * shape[1]);
-  if (H5Sselect_hyperslab(*space, H5S_SELECT_SET, origin.data(), nullptr, shape.data(), nullptr) <
-          0 ||
-      H5Dread(*dataset, H5T_NATIVE_DOUBLE, *wanted, *space, H5P_DEFAULT, values.data()) < 0) {
-    return failure("cannot read numbers from " + excerpt(choice.name));
+  std::vector<double> values(3 * row_count);
+  if (!read_block(*dataset, {0, 0}, {row_count, 3}, H5T_NATIVE_DOUBLE, values.data())) {
+    return file_fault(path, "cannot read numbers from " + excerpt(choice.name));
   }
   const auto bad = std::ranges::find_if_not(values, [](double x) { return std::isfinite(x); });
   if (bad != values.end()) {
-    return failure(absl::StrFormat("found %g in row %d of %s, expected a finite number", *bad,
-                                   (bad - values.begin()) / 3 + 1, excerpt(choice.name)));
+    return file_fault(path,
+                      absl::StrFormat("found %g in row %d of %s, expected a finite number", *bad,
+                                      (bad - values.begin()) / 3 + 1, excerpt(choice.name)));
   }
   return values;
 }

@@ -13,8 +13,6 @@
 
 namespace knell::io {
 
-bool is_hdf5_file(const std::string& path);
-
 /// Rows of u/M, Re rh/M and Im rh/M of the 2,2 mode, at the largest finite radius if there is one.
 absl::StatusOr<std::vector<double>> read_core_mode(const std::string& path);
 

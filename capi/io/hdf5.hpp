@@ -2,7 +2,10 @@
 
 #include <hdf5.h>
 
+#include <array>
 #include <mutex>
+#include <optional>
+#include <string>
 #include <utility>
 
 namespace knell::io {
@@ -44,5 +47,22 @@ class Hdf5Id {
  private:
   hid_t id_;
 };
+
+/// For reading. If that fails, kCannotOpenHdf5 says why it may have.
+Hdf5Id open_hdf5(const std::string& path);
+inline constexpr const char* kCannotOpenHdf5 =
+    "cannot be opened as HDF5; it may be cut short, or in use";
+
+/// The type that reads doubles: a dataset's own numbers for null, or else one of its fields.
+Hdf5Id double_type(const char* field);
+/// HDF5 would leave a field that the file lacks unread, with no error.
+bool has_field(hid_t dataset, const char* field);
+
+/// Rows and columns. A dataset with one axis has one column.
+using Hdf5Shape = std::array<hsize_t, 2>;
+/// Nothing unless the dataset has one axis or two.
+std::optional<Hdf5Shape> table_shape(hid_t dataset);
+/// Reads a part of such a dataset, row after row. False if it cannot.
+bool read_block(hid_t dataset, Hdf5Shape start, Hdf5Shape shape, hid_t type, void* values);
 
 }  // namespace knell::io

@@ -1,5 +1,6 @@
 #include "capi/io/mbhb_case.hpp"
 
+#include "capi/io/case_priors.hpp"
 #include "capi/io/mbhb_model.hpp"
 #include "capi/io/mbhb_times.hpp"
 #include "capi/io/tdi_series_file.hpp"

@@ -3,7 +3,7 @@
 #include <absl/strings/escaping.h>
 
 #include "capi/io/calls.hpp"
-#include "capi/io/core_run.hpp"
+#include "capi/io/input_file.hpp"
 #include "capi/io/text_cells.hpp"
 #include "capi/io/text_table.hpp"
 

@@ -57,9 +57,7 @@ std::vector<double> read_column(hid_t dataset, const std::string& name, bool is_
   const Hdf5Id space(H5Dget_space(dataset));
   const hssize_t count = H5Sget_simple_extent_npoints(*space);
   require_row_count(std::max<hssize_t>(count, 0));
-  const Hdf5Id type(is_field ? H5Tcreate(H5T_COMPOUND, sizeof(double))
-                             : H5Tcopy(H5T_NATIVE_DOUBLE));
-  if (is_field) H5Tinsert(*type, name.c_str(), 0, H5T_NATIVE_DOUBLE);
+  const Hdf5Id type = double_type(is_field ? name.c_str() : nullptr);
   std::vector<double> values(count);
   require(H5Dread(dataset, *type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) >= 0,
           "cannot read real numbers from the column ", excerpt(name));
@@ -81,8 +79,8 @@ std::vector<std::string> fields_of(hid_t dataset) {
 
 PosteriorColumns read_posterior_hdf5(const std::string& path, const PosteriorQuery& query) {
   const Hdf5Scope scope;
-  const Hdf5Id file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
-  require(file.ok(), "it cannot be opened as HDF5; it may be cut short, or in use");
+  const Hdf5Id file = open_hdf5(path);
+  require(file.ok(), "it ", kCannotOpenHdf5);
   const std::vector<Analysis> analyses = find_analyses(*file);
   std::vector<std::string> labels(analyses.size());
   std::ranges::transform(analyses, labels.begin(), &Analysis::label);

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "capi/io/case_priors.hpp"
 #include "capi/io/postmerger_checks.hpp"
 #include "capi/io/postmerger_inspiral.hpp"
 #include "capi/io/postmerger_model.hpp"

@@ -61,10 +61,8 @@ double share_after(double time_s, const BestFit& fit) {
 
 /// The whitened data's (d|d) at each sample of the segment. Their sum is the detector's (d|d).
 std::vector<double> power_in_time(const Network& network, int64_t detector) {
-  std::vector<double> psd(network.band.bin_count);
-  std::vector<double> data(2 * psd.size());
-  call(knell_network_get_psd, network.handle.get(), detector, psd.data(), length_of(psd));
-  call(knell_network_get_spectrum, network.handle.get(), detector, data.data(), length_of(data));
+  const std::vector<double> psd = network.psd_per_hz(detector);
+  const std::vector<double> data = network.spectrum_per_hz(detector);
   std::vector<Complex> whitened(network.band.sample_count);
   const double scale = 4 / (network.options.duration_s * static_cast<double>(whitened.size()));
   for (size_t i = 0; i < psd.size(); ++i) {
@@ -77,18 +75,11 @@ std::vector<double> power_in_time(const Network& network, int64_t detector) {
   return power;
 }
 
-double delay_s(const Network& network, const std::string& name) {
-  const knell_network_options& source = network.options;
-  return get<knell_response>(knell_detector_get_response, name.c_str(), source.ra_rad,
-                             source.dec_rad, source.psi_rad, source.geocent_time_s)
-      .delay_s;
-}
-
 Power power_before_merger(const Network& network) {
   Power before;
   for (int64_t d = 0; d < length_of(network.names); ++d) {
     const std::vector<double> power = power_in_time(network, d);
-    const double arrival = 0.5 + delay_s(network, network.names[d]) / network.options.duration_s;
+    const double arrival = 0.5 + network.response(d).delay_s / network.options.duration_s;
     const double share = std::clamp(arrival, 0.0, 1.0);
     const auto count = static_cast<std::ptrdiff_t>(share * static_cast<double>(power.size()));
     before.value += std::accumulate(power.begin(), power.begin() + count, 0.0);
@@ -149,12 +140,13 @@ Coverage::Coverage(const Network& network)
   if (segment.window == KNELL_WINDOW_NONE) return;
   const detector::Conditioning conditioning = {.roll_off_s = segment.roll_off_s};
   const double taper_start_s = segment.duration_s / 2 - conditioning.taper_s(segment.duration_s);
-  for (const std::string& name : network.names) {
-    const double arrival_s = delay_s(network, name);
+  for (int64_t d = 0; d < length_of(network.names); ++d) {
+    const double arrival_s = network.response(d).delay_s;
     require(std::abs(arrival_s) + kMinUntaperedS <= taper_start_s,
             absl::StrFormat("duration is %g s, which is untapered within %.1f ms of geocent_time, "
                             "but the merger reaches %s at %+.1f ms; expected a longer duration",
-                            segment.duration_s, 1000 * taper_start_s, name, 1000 * arrival_s));
+                            segment.duration_s, 1000 * taper_start_s, network.names[d],
+                            1000 * arrival_s));
     untapered_s = std::min(untapered_s, taper_start_s - arrival_s);
   }
 }
@@ -217,7 +209,7 @@ void check_peak(const Posterior& posterior, std::vector<std::string>& advisories
   if (range.maximum - range.minimum < kWidePriorHz) return;
   double outside = 0;
   for (size_t i = 0; i < posterior.table.count(); ++i) {
-    const double spectral_peak_hz = posterior.table[i][posterior.parameters.size() + 2];
+    const double spectral_peak_hz = posterior.derived(i).front();
     if (spectral_peak_hz < range.minimum || spectral_peak_hz > range.maximum) ++outside;
   }
   if (outside < kOutsideShare * static_cast<double>(posterior.table.count())) return;

@@ -32,26 +32,19 @@ std::vector<double> seen_by(const Network& network, int64_t detector, Span<const
 }
 
 /// F+^2 + Fx^2, which is what a detector takes of a wave's power, on average over psi.
-double antenna_power(const Network& network, const std::string& name) {
-  const knell_network_options& source = network.options;
-  const auto response =
-      get<knell_response>(knell_detector_get_response, name.c_str(), source.ra_rad, source.dec_rad,
-                          source.psi_rad, source.geocent_time_s);
+double antenna_power(const knell_response& response) {
   return math::square(response.f_plus) + math::square(response.f_cross);
 }
 
 void add_detectors(const Network& network, Findings& findings) {
-  std::vector<double> psd(network.band.bin_count);
-  std::vector<double> data(2 * psd.size());
-  std::vector<double> network_psd(psd.size());  // Its inverse, while it is summed.
+  std::vector<double> network_psd(network.band.bin_count);  // Its inverse, while it is summed.
   for (int64_t d = 0; d < length_of(network.names); ++d) {
-    call(knell_network_get_psd, network.handle.get(), d, psd.data(), length_of(psd));
-    call(knell_network_get_spectrum, network.handle.get(), d, data.data(), length_of(data));
+    const std::vector<double> psd = network.psd_per_hz(d);
     const std::string path = concat("reconstruction/detectors/", network.names[d]);
     findings.entries.push_back({path + "/psd", psd});
-    findings.entries.push_back({path + "/data", magnitudes(data)});
+    findings.entries.push_back({path + "/data", magnitudes(network.spectrum_per_hz(d))});
     findings.entries.push_back({path + "/median", seen_by(network, d, findings.median_signal)});
-    const double gain = antenna_power(network, network.names[d]);
+    const double gain = antenna_power(network.response(d));
     for (size_t i = 0; i < psd.size(); ++i) network_psd[i] += gain / psd[i];
   }
   for (double& value : network_psd) value = 1 / value;

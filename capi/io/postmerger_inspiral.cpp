@@ -97,7 +97,7 @@ void report_inspiral(const knell_inspiral* inspiral, const Posterior& posterior,
   const auto info = get<knell_inspiral_info>(knell_inspiral_get_info, inspiral);
   std::array<double, kSpectralTypeNames.size()> counts{};
   for (size_t i = 0; i < posterior.table.count(); ++i) {
-    ++counts[static_cast<size_t>(posterior.table[i].back())];
+    ++counts[static_cast<size_t>(posterior.derived(i).back())];
   }
   for (size_t type = 0; type < counts.size(); ++type) {
     const std::string_view name = kSpectralTypeNames[type];

@@ -31,7 +31,7 @@ std::vector<double> grid(int64_t first, int64_t count, double divisor) {
 double highest_log_likelihood(const Posterior& posterior) {
   double highest = -math::kInfinity;
   for (size_t i = 0; i < posterior.table.count(); ++i) {
-    highest = std::max(highest, posterior.table[i][posterior.parameters.size()]);
+    highest = std::max(highest, posterior.log_likelihood(i));
   }
   return highest;
 }

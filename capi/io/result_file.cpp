@@ -47,11 +47,6 @@ std::string bilby_prior(const Parameter& parameter) {
   }
 }
 
-std::string version_text() {
-  int64_t number = 0;
-  return get<const char*>(knell_version_get, &number);
-}
-
 Json resolved_case(const FitResult& result) {
   Json resolved = *result.analysis->resolved;
   const Json weights = resolved["sampler"].is_object() ? resolved["sampler"]["weights"] : Json();

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "capi/io/core_run.hpp"
+#include "capi/io/input_file.hpp"
 #include "capi/io/strain_formats.hpp"
 #include "capi/text.hpp"
 

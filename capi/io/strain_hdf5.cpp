@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "capi/io/hdf5.hpp"
+#include "capi/io/input_file.hpp"
 #include "capi/io/strain_formats.hpp"
 
 namespace knell::io {
@@ -75,17 +76,18 @@ std::string only_member(hid_t file) {
 class Series {
  public:
   Series(hid_t file, const char* name, Attributes attributes)
-      : dataset_(H5Dopen2(file, name, H5P_DEFAULT)), space_(H5Dget_space(*dataset_)) {
+      : dataset_(H5Dopen2(file, name, H5P_DEFAULT)) {
     const double start_s = number_attribute(*dataset_, attributes.start);
     rate_hz_ = 1 / number_attribute(*dataset_, attributes.step);
     // The inverse of a rounded step may miss a whole rate by a bit.
     if (std::abs(rate_hz_ - std::round(rate_hz_)) < 1e-12 * rate_hz_) {
       rate_hz_ = std::round(rate_hz_);
     }
+    const Hdf5Id space(H5Dget_space(*dataset_));
     if (std::abs(start_s) <= GpsTime::kLimitSeconds && rate_hz_ > 0 && std::isfinite(rate_hz_) &&
-        H5Sget_simple_extent_ndims(*space_) == 1) {
+        H5Sget_simple_extent_ndims(*space) == 1) {
       start_ = GpsTime::from_seconds(start_s);
-      H5Sget_simple_extent_dims(*space_, &length_, nullptr);
+      H5Sget_simple_extent_dims(*space, &length_, nullptr);
     }
   }
 
@@ -111,17 +113,13 @@ class Series {
   template <class T>
   std::optional<std::vector<T>> read(hsize_t first, hsize_t count, hid_t type) const {
     std::vector<T> values(count);
-    const Hdf5Id in_memory(H5Screate_simple(1, &count, nullptr));
-    if (H5Sselect_hyperslab(*space_, H5S_SELECT_SET, &first, nullptr, &count, nullptr) < 0 ||
-        H5Dread(*dataset_, type, *in_memory, *space_, H5P_DEFAULT, values.data()) < 0) {
-      return std::nullopt;
-    }
+    if (!read_block(*dataset_, {first, 0}, {count, 1}, type, values.data())) return std::nullopt;
     return values;
   }
 
  private:
   Hdf5Id dataset_;
-  Hdf5Id space_;
+
   GpsTime start_;
   double rate_hz_ = 0;
   hsize_t length_ = 0;
@@ -160,17 +158,15 @@ void apply_flags(const Series& quality, const StrainRequest& request, StrainFile
 
 absl::StatusOr<StrainExcerpt> read_strain_hdf5(const std::string& path,
                                                const StrainRequest& request) {
-  const auto failure = [&](const std::string& why) {
-    return absl::InvalidArgumentError(path + ": " + why);
-  };
   const Hdf5Scope scope;
-  const Hdf5Id file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
-  if (!file.ok()) return failure("cannot be opened as HDF5; it may be cut short, or in use");
+  const Hdf5Id file = open_hdf5(path);
+  if (!file.ok()) return file_fault(path, kCannotOpenHdf5);
   const bool is_gwosc = Hdf5Id(H5Dopen2(*file, kGwoscStrain, H5P_DEFAULT)).ok();
   const std::string name = is_gwosc ? kGwoscStrain : only_member(*file);
   const Series series(*file, name.c_str(), is_gwosc ? kGwosc : kGwpy);
   if (!series.ok()) {
-    return failure(
+    return file_fault(
+        path,
         "found no strain; expected GWOSC's /strain/Strain, a series with the attributes Xstart and "
         "Xspacing, or just one series as GWpy writes it, with x0 and dx");
   }
@@ -180,7 +176,8 @@ absl::StatusOr<StrainExcerpt> read_strain_hdf5(const std::string& path,
   if (count == 0) return found;
   if (count > StrainFile::kMaxSamples) return too_many_samples(path, series.rate_hz());
   std::optional<std::vector<double>> strain = series.read<double>(first, count, H5T_NATIVE_DOUBLE);
-  if (!strain) return failure("cannot read real numbers from its strain; it may be damaged");
+  if (!strain)
+    return file_fault(path, "cannot read real numbers from its strain; it may be damaged");
 
   // GWpy names a series after its channel, such as "H1:GWOSC-16KHZ_R1_STRAIN".
   found.file = {series.time_of(first), series.rate_hz(), *std::move(strain),

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "capi/io/hdf5.hpp"
+#include "capi/io/input_file.hpp"
 #include "capi/io/tdi_source.hpp"
 
 namespace knell::io {
@@ -44,15 +45,10 @@ Hdf5Id open_dataset(hid_t file, const Column& column) {
 /// The column's length, or 0 if it is missing or of another shape.
 size_t length_of(hid_t file, const Column& column) {
   const Hdf5Id dataset = open_dataset(file, column);
-  const Hdf5Id space(H5Dget_space(*dataset));
-  const int rank = H5Sget_simple_extent_ndims(*space);
-  if (rank != 1 && rank != 2) return 0;
-  std::array<hsize_t, 2> shape = {0, 1};
-  H5Sget_simple_extent_dims(*space, shape.data(), nullptr);
-  // HDF5 would leave a field that the file lacks unread, with no error.
-  const Hdf5Id type(H5Dget_type(*dataset));
-  if (column.field != nullptr && H5Tget_member_index(*type, column.field) < 0) return 0;
-  return shape[1] == column.width ? shape[0] : 0;
+  const std::optional<Hdf5Shape> shape = table_shape(*dataset);
+  if (!shape || (column.field != nullptr && !has_field(*dataset, column.field))) return 0;
+  const auto [row_count, width] = *shape;
+  return width == column.width ? row_count : 0;
 }
 
 std::string describe(const Column& column) {
@@ -63,27 +59,27 @@ std::string describe(const Column& column) {
 
 class Hdf5Source final : public TdiSource {
  public:
-  explicit Hdf5Source(const std::string& path)
-      : path_(path), file_(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT)) {}
+  explicit Hdf5Source(const std::string& path) : path_(path), file_(open_hdf5(path)) {}
 
   absl::Status find_layout() {
-    if (!file_.ok()) return failure("cannot be opened as HDF5; it may be cut short, or in use");
+    if (!file_.ok()) return file_fault(path_, kCannotOpenHdf5);
     const auto layout = std::ranges::find_if(kLayouts, [&](const Layout& candidate) {
       return open_dataset(*file_, candidate.columns[1]).ok();
     });
     if (layout == kLayouts.end()) {
-      return failure(absl::StrFormat(
-          "found no TDI data; expected %s (LDC Sangria), %s (LDC Radler), or /time and /XYZ/X2, Y2 "
-          "and Z2 (Taiji Data Challenge II)",
-          kSangria, kRadler));
+      return file_fault(path_, absl::StrFormat("found no TDI data; expected %s (LDC Sangria), %s "
+                                               "(LDC Radler), or /time and /XYZ/X2, Y2 "
+                                               "and Z2 (Taiji Data Challenge II)",
+                                               kSangria, kRadler));
     }
     layout_ = *layout;
     tdi_generation = layout_.tdi_generation;
     row_count = length_of(*file_, layout_.columns[0]);
     for (const Column& column : layout_.columns) {
       if (row_count > 0 && length_of(*file_, column) == row_count) continue;
-      return failure(absl::StrFormat("expected %s, in %d column(s) with a row for each time",
-                                     describe(column), column.width));
+      return file_fault(path_,
+                        absl::StrFormat("expected %s, in %d column(s) with a row for each time",
+                                        describe(column), column.width));
     }
     return absl::OkStatus();
   }
@@ -91,20 +87,10 @@ class Hdf5Source final : public TdiSource {
   [[nodiscard]] absl::StatusOr<std::vector<double>> read(size_t column, size_t first,
                                                          size_t count) const override {
     const Column& place = layout_.columns[column];
-    const Hdf5Id dataset = open_dataset(*file_, place);
-    const Hdf5Id in_file(H5Dget_space(*dataset));
-    const std::array<hsize_t, 2> start = {first, place.index};
-    const std::array<hsize_t, 2> shape = {count, 1};
-    const Hdf5Id in_memory(H5Screate_simple(1, shape.data(), nullptr));
-    const Hdf5Id type(place.field != nullptr ? H5Tcreate(H5T_COMPOUND, sizeof(double))
-                                             : H5Tcopy(H5T_NATIVE_DOUBLE));
-    if (place.field != nullptr) H5Tinsert(*type, place.field, 0, H5T_NATIVE_DOUBLE);
-
     std::vector<double> values(count);
-    if (H5Sselect_hyperslab(*in_file, H5S_SELECT_SET, start.data(), nullptr, shape.data(),
-                            nullptr) < 0 ||
-        H5Dread(*dataset, *type, *in_memory, *in_file, H5P_DEFAULT, values.data()) < 0) {
-      return failure("cannot read real numbers from " + describe(place));
+    if (!read_block(*open_dataset(*file_, place), {first, place.index}, {count, 1},
+                    *double_type(place.field), values.data())) {
+      return file_fault(path_, "cannot read real numbers from " + describe(place));
     }
     if (column > 0) {
       for (double& value : values) value *= layout_.sign;
@@ -113,15 +99,11 @@ class Hdf5Source final : public TdiSource {
   }
 
   [[nodiscard]] absl::Status error_at(size_t row, std::string_view message) const override {
-    return failure(
-        absl::StrFormat("at index %d of %s: %s", row, layout_.columns[0].dataset, message));
+    return file_fault(
+        path_, absl::StrFormat("at index %d of %s: %s", row, layout_.columns[0].dataset, message));
   }
 
  private:
-  [[nodiscard]] absl::Status failure(const std::string& why) const {
-    return absl::InvalidArgumentError(path_ + ": " + why);
-  }
-
   Hdf5Scope scope_;
   std::string path_;
   Hdf5Id file_;

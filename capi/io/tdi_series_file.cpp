@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "capi/io/core_run.hpp"
+#include "capi/io/input_file.hpp"
 #include "capi/io/sample_grid.hpp"
 #include "capi/io/tdi_columns.hpp"
 #include "capi/io/tdi_source.hpp"

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "capi/io/core_run.hpp"
+#include "capi/io/input_file.hpp"
 #include "capi/io/sample_grid.hpp"
 #include "capi/io/text_table.hpp"
 #include "lib/data/constants.hpp"
@@ -23,10 +24,6 @@ constexpr double kSolarMassMpc = data::kSolarMassM / data::kMegaparsecM;
 
 /// Even black holes, the loudest mergers, stay below 0.4.
 constexpr double kLargestModeAmplitude = 1;
-
-absl::Status failure(const std::string& path, const std::string& why) {
-  return absl::InvalidArgumentError(path + ": " + why);
-}
 
 std::string file_name(const std::string& path) { return std::filesystem::path(path).filename(); }
 
@@ -91,8 +88,8 @@ void undo_rounding(std::vector<double>& time_s) {
     }
     times.push_back(detector::GpsTime::from_seconds(seconds));
   }
-  const absl::StatusOr<SampleGrid> grid =
-      fit_grid(times, [](size_t, std::string_view why) { return failure("", std::string(why)); });
+  const absl::StatusOr<SampleGrid> grid = fit_grid(
+      times, [](size_t, std::string_view why) { return file_fault("", std::string(why)); });
   for (size_t i = 0; grid.ok() && i < time_s.size(); ++i) {
     time_s[i] = (grid->start + static_cast<double>(i) / grid->sample_rate_hz).seconds();
   }
@@ -134,9 +131,9 @@ absl::StatusOr<WaveformFile> from_core_mode(const std::string& path,
   if (!metadata.ok()) return metadata.status();
   if (!total_mass_msun) total_mass_msun = metadata->total_mass_msun;
   if (!total_mass_msun) {
-    return failure(path,
-                   "a CoRe waveform needs the binary's total mass; give it, or put the run's "
-                   "metadata.txt, with id_mass, beside the file");
+    return file_fault(path,
+                      "a CoRe waveform needs the binary's total mass; give it, or put the run's "
+                      "metadata.txt, with id_mass, beside the file");
   }
   WaveformFile file;
   file.metadata = *metadata;
@@ -148,7 +145,7 @@ absl::StatusOr<WaveformFile> from_core_mode(const std::string& path,
     // A run that was restarted from a checkpoint repeats some times.
     if (i > 0 && time_s <= file.time_s.back()) {
       if (i + 1 < rows.count() || time_s == file.time_s.back()) continue;
-      return failure(path, "the last time is not the latest, expected times that increase");
+      return file_fault(path, "the last time is not the latest, expected times that increase");
     }
     file.time_s.push_back(time_s);
     file.strain.push_back(scale * Complex(rows[i][1], -rows[i][2]));
@@ -169,7 +166,7 @@ absl::StatusOr<WaveformFile> read_core_text(const std::string& path, const TextT
                                             std::optional<double> total_mass_msun) {
   const std::string name = file_name(path);
   if (name.starts_with("Rpsi4_") || (name.starts_with("Rh_l") && !name.starts_with("Rh_l2_m2"))) {
-    return failure(path, "expected the strain's 2,2 mode, which CoRe names Rh_l2_m2_r*.txt");
+    return file_fault(path, "expected the strain's 2,2 mode, which CoRe names Rh_l2_m2_r*.txt");
   }
   if (!total_mass_msun) total_mass_msun = find_setting(table.preamble(), "M");
   return from_core_mode(path, table.numbers({0, 1, 2}), total_mass_msun);
@@ -189,10 +186,10 @@ absl::StatusOr<WaveformFile> read_format(const std::string& path, WaveformFormat
   }
   if (format == kCoreText) return read_core_text(path, *table, total_mass_msun);
   if (total_mass_msun) {
-    return failure(path,
-                   absl::StrFormat("a total mass was given, but a '%s' table takes none; if it is "
-                                   "CoRe's, state the format 'core-text'",
-                                   kWaveformFormatNames[static_cast<size_t>(format)]));
+    return file_fault(
+        path, absl::StrFormat("a total mass was given, but a '%s' table takes none; if it is "
+                              "CoRe's, state the format 'core-text'",
+                              kWaveformFormatNames[static_cast<size_t>(format)]));
   }
   return format == kQuadrupole ? read_quadrupole(*table) : read_polarisations(*table);
 }
@@ -201,14 +198,15 @@ absl::StatusOr<WaveformFile> read_format(const std::string& path, WaveformFormat
 absl::Status orient(const std::string& path, WaveformFile& file) {
   const Result<size_t> merger = merger_index(file.simulation());
   if (!merger.ok()) {
-    return failure(path,
-                   absl::StrFormat("found no merger: h+ + i hx never turns faster than %g Hz; "
-                                   "expected both polarisations, and times in %s",
-                                   postmerger::kMinMergerFrequencyHz,
-                                   file.format == kPolarisations ? "seconds" : "geometric units"));
+    return file_fault(
+        path, absl::StrFormat("found no merger: h+ + i hx never turns faster than %g Hz; "
+                              "expected both polarisations, and times in %s",
+                              postmerger::kMinMergerFrequencyHz,
+                              file.format == kPolarisations ? "seconds" : "geometric units"));
   }
   if (file.time_s.size() - *merger < math::CubicSpline::kMinKnotCount) {
-    return failure(path, "the waveform ends at its merger, expected a remnant's signal after it");
+    return file_fault(path,
+                      "the waveform ends at its merger, expected a remnant's signal after it");
   }
   file.mirrored = turning_frequency_hz(file.simulation(), *merger) < 0;
   if (file.mirrored) {
@@ -223,7 +221,7 @@ absl::StatusOr<WaveformFile> read_waveform_file(const std::string& path,
                                                 const WaveformOptions& options) {
   if (const std::optional<double> mass = options.total_mass_msun;
       mass && !(*mass > 0 && std::isfinite(*mass))) {
-    return failure(
+    return file_fault(
         path,
         absl::StrFormat("the total mass is %g, expected a positive number of solar masses", *mass));
   }

@@ -196,9 +196,8 @@ Json StudyStatistics::summarise_ranks() const {
 }
 
 Json StudyStatistics::summarise() const {
-  int64_t version_number = 0;
   Json whole = {{"format_version", kFormatVersion},
-                {"version", get<const char*>(knell_version_get, &version_number)},
+                {"version", version_text()},
                 {"model", study_.model},
                 {"label", study_.label},
                 {"fit_count", study_.fit_count()},
