@@ -68,8 +68,9 @@ void campaign(CampaignArguments arguments) {
     arguments.folder = std::filesystem::path(arguments.study_path).stem().string() + "-results";
   }
   // A rank's affinity mask may be shared with other ranks.
-  if (arguments.threads == 0 && std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr)
+  if (arguments.threads == 0 && std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) {
     arguments.threads = 1;
+  }
   const std::int64_t ranks = rank_count(arguments);
   if (ranks > 1 && !arguments.collects) become_rank(arguments, ranks);
   const auto study = read_study(arguments);

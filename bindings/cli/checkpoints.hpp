@@ -34,8 +34,9 @@ class Checkpoints {
       call(write_, handle_, path_.c_str());
       since_saved_ = {};
     }
-    if (stopping)
+    if (stopping) {
       throw Failure(kExitFailure, "stopped; the same command will resume from " + path_);
+    }
   }
 
  private:

@@ -92,8 +92,9 @@ void SubsetFits::add(Subset subset, const PostmergerFit& fit) {
   value_of(fit.sampler().draws(points, absl::MakeSpan(log_likelihoods)));
   Executor& executor = *setup_.executor;
   const postmerger::JointPrior* joint = fit.joint_prior();
-  if (joint != nullptr)
+  if (joint != nullptr) {
     joint->add_log_ratios(points, -1, absl::MakeSpan(log_likelihoods), executor);
+  }
 
   const sampler::Settings& settings = setup_.settings;
   const postmerger::ChainDraws draws = {points, log_likelihoods, settings.particles,

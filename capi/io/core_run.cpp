@@ -42,8 +42,9 @@ absl::StatusOr<std::vector<double>> read_core_mode(const std::string& path) {
   const Hdf5Id group(H5Gopen2(*file, "rh_22", H5P_DEFAULT));
   Choice choice;
   H5Literate(*group, H5_INDEX_NAME, H5_ITER_INC, nullptr, prefer_largest_radius, &choice);
-  if (choice.name.empty())
+  if (choice.name.empty()) {
     return file_fault(path, "has no dataset /rh_22/Rh_l2_m2_r*, as CoRe's files have");
+  }
 
   const Hdf5Id dataset(H5Dopen2(*group, choice.name.c_str(), H5P_DEFAULT));
   const auto [row_count, width] = table_shape(*dataset).value_or(Hdf5Shape{});

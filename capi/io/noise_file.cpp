@@ -31,8 +31,9 @@ absl::StatusOr<NoiseFile> usable_rows(const TextTable& table, Rows<const double>
   size_t end = rows.count();
   while (first < end && !is_usable(rows[first][1])) ++first;
   while (first < end && !is_usable(rows[end - 1][1])) --end;
-  if (end - first < 2)
+  if (end - first < 2) {
     return table.error_at(0, "expected two or more rows with a positive density");
+  }
 
   NoiseFile file;
   for (size_t row = first; row < end; ++row) {

@@ -203,8 +203,9 @@ std::vector<std::string> check_fit(const Coverage& coverage, const BestFit& fit)
 
 void check_peak(const Posterior& posterior, std::vector<std::string>& advisories) {
   const auto* peak = std::ranges::find(posterior.parameters, "f_peak", &Parameter::name);
-  if (peak == posterior.parameters.end() || posterior.log_bayes_factor < kClearLogBayesFactor)
+  if (peak == posterior.parameters.end() || posterior.log_bayes_factor < kClearLogBayesFactor) {
     return;
+  }
   const knell_prior& range = peak->prior;
   if (range.maximum - range.minimum < kWidePriorHz) return;
   double outside = 0;

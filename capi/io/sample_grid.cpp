@@ -15,8 +15,9 @@ absl::Status check_steps(Span<const GpsTime> times, ErrorAt error_at) {
   const double usual_s = usual_step_s(times);
   for (size_t row = 1; row < times.size(); ++row) {
     const double step_s = times[row] - times[row - 1];
-    if (step_s > 0 && std::abs(step_s - usual_s) <= std::min(kTimeSlackSeconds, usual_s / 2))
+    if (step_s > 0 && std::abs(step_s - usual_s) <= std::min(kTimeSlackSeconds, usual_s / 2)) {
       continue;
+    }
     const bool gap = usual_s > 0 && step_s > 1.5 * usual_s;
     return error_at(
         row, absl::StrFormat("%sthe time steps by %.6g s, against %.6g s elsewhere; expected "

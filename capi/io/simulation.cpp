@@ -170,8 +170,9 @@ std::string report(const Event& event) {
   text += warn_outside_priors(event.source.parameters, injected_point(event));
   absl::StrAppendFormat(&text, "network SNR %.4g in", event.injection.snr);
   for (const Detector& detector : event.detectors) text += " " + detector.name;
-  if (given(distance_mpc(event)))
+  if (given(distance_mpc(event))) {
     absl::StrAppendFormat(&text, ", at %.3g Mpc", distance_mpc(event));
+  }
   absl::StrAppendFormat(
       &text, "\nchirp mass %.4f, lambda_tilde %.0f: type %s, predicted peak %.0f Hz\n",
       prediction.chirp_mass_msun, prediction.lambda_tilde,

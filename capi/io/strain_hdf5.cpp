@@ -176,8 +176,9 @@ absl::StatusOr<StrainExcerpt> read_strain_hdf5(const std::string& path,
   if (count == 0) return found;
   if (count > StrainFile::kMaxSamples) return too_many_samples(path, series.rate_hz());
   std::optional<std::vector<double>> strain = series.read<double>(first, count, H5T_NATIVE_DOUBLE);
-  if (!strain)
+  if (!strain) {
     return file_fault(path, "cannot read real numbers from its strain; it may be damaged");
+  }
 
   // GWpy names a series after its channel, such as "H1:GWOSC-16KHZ_R1_STRAIN".
   found.file = {series.time_of(first), series.rate_hz(), *std::move(strain),

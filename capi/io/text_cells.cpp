@@ -114,8 +114,9 @@ std::optional<std::string_view> Lines::next_uncommented() {
 
 size_t count_line_ends(std::string_view text, char terminator) {
   size_t count = 0;
-  for (size_t at = text.find(terminator); at != kNowhere; at = text.find(terminator, at + 1))
+  for (size_t at = text.find(terminator); at != kNowhere; at = text.find(terminator, at + 1)) {
     ++count;
+  }
   return count;
 }
 

@@ -204,8 +204,9 @@ double log_prior_density(Span<const Prior> priors, Span<const double> point) {
 void log_prior_densities(Span<const Prior> priors, Rows<const double> points,
                          Span<double> log_densities, Executor& executor) {
   for_each_chunk(executor, points.count(), 256, [&](size_t first, size_t count, size_t) {
-    for (size_t i = first; i < first + count; ++i)
+    for (size_t i = first; i < first + count; ++i) {
       log_densities[i] = log_prior_density(priors, points[i]);
+    }
   });
 }
 

@@ -97,8 +97,9 @@ size_t BlindSearch::add_starts_near_best(const Round& round, size_t count, Span<
   };
   const size_t imaged = std::min(count, kImagedModes);
   for (size_t m = 0; m < imaged; ++m) {
-    for (size_t index = 1; index < kSkyModeCount; ++index)
+    for (size_t index = 1; index < kSkyModeCount; ++index) {
       starts_[count++] = image(starts_[m], index);
+    }
   }
   // The likelihood's ridges run along the mass ratio and the spins' difference, and may hold more
   // than one maximum. The chart keeps what is well measured as it is.
@@ -170,8 +171,9 @@ BlindSearch::Findings BlindSearch::find_modes(Span<const Prior> priors, Rows<con
   for (size_t i = 0; i < kRandomStarts; ++i) starts_[i] = random_start(round, priors, random);
   const Round leader = {findings, round.candidates.first(2)};
   findings.best = random_start(leader, priors, random);
-  for (size_t i = 0; i < std::min(kRandomStarts, guesses.count()); ++i)
+  for (size_t i = 0; i < std::min(kRandomStarts, guesses.count()); ++i) {
     copy(guesses[i], starts_[i]);
+  }
   if (guesses.count() > 0) findings.best = starts_[0];
   fast.sketch(findings.best);
   findings.anchor.frequency_hz = loud_frequency_hz(fast, findings.best);

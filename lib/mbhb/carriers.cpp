@@ -40,8 +40,9 @@ void respond_in_lanes(const mbhb::View& view, Span<const mbhb::CircularProbe> pr
       const auto& [plus, cross] = channels[c];
       const auto real = Real(plus.re + cross.im).to_array();
       const auto imaginary = Real(plus.im - cross.re).to_array();
-      for (size_t lane = 0; lane < kDoubleLanes; ++lane)
+      for (size_t lane = 0; lane < kDoubleLanes; ++lane) {
         responses[first + lane][c] = {real[lane], imaginary[lane]};
+      }
     }
   }
 }

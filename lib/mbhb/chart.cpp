@@ -177,8 +177,9 @@ Chart::Values Chart::own_values(Span<const double> coordinates, Span<const doubl
 }
 
 double Chart::log_prior(Span<const double> coordinates, Span<const double> point) const {
-  if (std::abs(longitude_of(coordinates) - anchor_.middle_longitude) > math::kPi)
+  if (std::abs(longitude_of(coordinates) - anchor_.middle_longitude) > math::kPi) {
     return -math::kInfinity;
+  }
   const Values values = own_values(coordinates, point);
   double total = 0;
   for (size_t k = 0; k < kShapeCount; ++k) {

@@ -61,8 +61,9 @@ Status ChirpFit::trace_slopes() {
     Chirp moved = chirp_;
     moved.at[k] += kDifferenceStep;
     moved.write(moved.at[Chirp::kSpinSkew] / std::sqrt(1 - 4 * moved.at[Chirp::kEta]), points[k]);
-    if (!std::isfinite(math::sum(moved.at)) || first_outside_domain(points[k]) == kChirpMass)
+    if (!std::isfinite(math::sum(moved.at)) || first_outside_domain(points[k]) == kChirpMass) {
       return Error::kOutOfRange;
+    }
   }
   trace_carriers({points[0].data(), points.size(), kParameterCount}, bins_, carriers_);
   return Ok{};

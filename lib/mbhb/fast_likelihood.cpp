@@ -237,8 +237,9 @@ double FastLikelihood::measure_error(Rows<const double> anchors) {
   if (!uses_window()) return largest_difference(view(), nodes(), full_.bins(), anchors);
   anchors = anchors.slice(0, kWindowedAnchors);
   Values exact{};
-  for (size_t i = 0; i < anchors.count(); ++i)
+  for (size_t i = 0; i < anchors.count(); ++i) {
     exact[i] = full_.evaluate_windowed(anchors[i], windowed_[0]);
+  }
   return largest_difference(values_on(view(), nodes(), anchors), exact, anchors.count());
 }
 

@@ -117,8 +117,9 @@ Status Likelihood::evaluate(Rows<const double> points, Span<double> log_likeliho
 }
 
 Status validate_points(Rows<const double> points, size_t result_count) {
-  if (points.width() != kParameterCount || points.count() != result_count)
+  if (points.width() != kParameterCount || points.count() != result_count) {
     return Error::kSizeMismatch;
+  }
   for (size_t i = 0; i < points.count(); ++i) {
     if (first_outside_domain(points[i]) != kParameterCount) return Error::kOutOfRange;
   }

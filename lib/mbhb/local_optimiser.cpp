@@ -61,8 +61,9 @@ struct NormalEquations {
         real[unknown] = slope.real();
         imaginary[unknown] = slope.imag();
       };
-      for (size_t k = 0; k < kShapeCount; ++k)
+      for (size_t k = 0; k < kShapeCount; ++k) {
         set(k, (signal(k + 1) - base) * (1 / kDifferenceStep));
+      }
       for (size_t p = 0; p < 2; ++p) {
         set(kShapeCount + 2 * p, part(p, 0));
         set(kShapeCount + 2 * p + 1, {-part(p, 0).imag(), part(p, 0).real()});
@@ -137,8 +138,9 @@ LocalOptimiser::Trial LocalOptimiser::best_of(Rows<const double> coordinates, si
   for (size_t i = 0; i < points.count(); ++i) {
     double value = AmplitudeConditional(overlaps[i], {scale, scale}, 1).peak();
     if (!is_near_domain(points[i]) || !(value > best.value)) continue;
-    for (const double residual : prior_residuals(coordinates[i], points[i]))
+    for (const double residual : prior_residuals(coordinates[i], points[i])) {
       value -= residual * residual / 2;
+    }
     if (!(value > best.value)) continue;
     best = {value, Vector(coordinates[i].data()), storage[i], overlaps[i]};
     index = i;
@@ -165,8 +167,9 @@ LocalOptimiser::Expansion LocalOptimiser::expand(const Trial& at) const {
   }
 
   std::array<Residuals, kBundleSize> residuals{};
-  for (size_t i = 0; i < kBundleSize; ++i)
+  for (size_t i = 0; i < kBundleSize; ++i) {
     residuals[i] = prior_residuals(coordinates[i], points[i]);
+  }
   for (size_t term = 0; term < residuals[0].size(); ++term) {
     std::array<double, kUnknowns> slopes{};
     for (size_t k = 0; k < kShapeCount; ++k) {
@@ -213,9 +216,10 @@ sampler::Mode LocalOptimiser::climb(Point& point) const {
     const bool has_converged = trial.value < best.value + kSmallestGain && index > 0;
     best = trial;
     expansion = expand(best);
-    if (has_converged ||
-        expansion.gradient.dot(expansion.precision.llt().solve(expansion.gradient)) < kSmallestGain)
+    if (has_converged || expansion.gradient.dot(
+                             expansion.precision.llt().solve(expansion.gradient)) < kSmallestGain) {
       break;
+    }
     // The next dampings are centred on the best of these.
     least_damping =
         std::max(1e-14, least_damping * math::pow(kDampingStep, static_cast<double>(index) - 4));
@@ -247,8 +251,9 @@ sampler::Mode LocalOptimiser::describe(const Trial& best, const Expansion& expan
     mode.mean()[kShapeCount + k] = guess.mean;
     mode.factor()[kShapeCount + k][kShapeCount + k] = guess.sigma * guess.sigma;
   }
-  if (precision.info() != Eigen::Success || !math::cholesky_in_place(mode.factor()).ok())
+  if (precision.info() != Eigen::Success || !math::cholesky_in_place(mode.factor()).ok()) {
     return mode;
+  }
   const auto scales = amplitude_prior_.scales(mode.mean().subspan(kShapeCount));
   const double occam =
       AmplitudeConditional(best.overlaps, scales, 1).log_marginal() - amplitudes.peak();

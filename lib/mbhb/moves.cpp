@@ -37,8 +37,9 @@ const sampler::Mode& pick_mode(Span<const sampler::Mode> modes, Random& random) 
 void draw_from(const sampler::Mode& mode, double width, Random& random, Span<double> coordinates) {
   random.fill_normal(coordinates);
   math::multiply_lower(mode.factor(), coordinates);
-  for (size_t k = 0; k < coordinates.size(); ++k)
+  for (size_t k = 0; k < coordinates.size(); ++k) {
     coordinates[k] = mode.mean()[k] + width * coordinates[k];
+  }
 }
 
 }  // namespace
@@ -129,16 +130,18 @@ bool Moves::start_from_flow(const Point& matched, double matched_snr, sampler::P
   copy(points.flat(), particles.points.flat());
   copy(log_likelihoods, particles.log_likelihoods);
   for (size_t i = 0; i < points.count(); ++i) {
-    for (size_t d = 0; d < kParameterCount; ++d)
+    for (size_t d = 0; d < kParameterCount; ++d) {
       priors_[d].to_normal(particles.points[i].subspan(d, 1));
+    }
   }
   return true;
 }
 
 bool Moves::start_at_posterior(sampler::Particles particles, RandomKey key, Executor& executor) {
   const auto [matched, matched_snr] = search_.match_templates(key, executor);
-  if (!flow_.empty() && start_from_flow(matched, matched_snr, particles, key, executor))
+  if (!flow_.empty() && start_from_flow(matched, matched_snr, particles, key, executor)) {
     return true;
+  }
   const BlindSearch::Findings findings = search_.find_modes(priors_, {}, fast_, key, executor);
   adopt(findings);
   if (findings.is_clear && place_particles(findings.modes, particles, key, executor)) {
@@ -146,8 +149,9 @@ bool Moves::start_at_posterior(sampler::Particles particles, RandomKey key, Exec
     if (place_particles(findings.modes, particles, key, executor)) return true;
   }
   Point light{};
-  for (size_t d = 0; d < kParameterCount; ++d)
+  for (size_t d = 0; d < kParameterCount; ++d) {
     light[d] = priors_[d].value_at(d == kChirpMass ? -1.5 : 0);
+  }
   fast_.cover_prior(light);
   return false;
 }

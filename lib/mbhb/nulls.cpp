@@ -112,8 +112,9 @@ class Null {
         const size_t i = centre + k - kDifference.size() / 2;
         if (!is_usable(i)) return;
         const Pair bin = whitened(i);
-        for (size_t c = 0; c < 2; ++c)
+        for (size_t c = 0; c < 2; ++c) {
           difference[c] = difference[c] * turn + kDifference[k] * bin[c];
+        }
         inverse_psd += math::square(kDifference[k]) / observation_.psd_per_hz[i];
       }
       const double power = std::norm(difference[0]) + std::norm(difference[1]);

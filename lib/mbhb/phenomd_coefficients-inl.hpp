@@ -60,8 +60,9 @@ struct Remnant {
   explicit Remnant(const Binary& binary) {
     const auto spins = final_spin(binary).to_array();
     std::array<data::Ringdown, kDoubleLanes> modes{};
-    for (size_t lane = 0; lane < kDoubleLanes; ++lane)
+    for (size_t lane = 0; lane < kDoubleLanes; ++lane) {
       modes[lane] = data::kerr_ringdown(spins[lane]);
+    }
     const Real final_mass = 1 - radiated_energy(binary);
     ringdown = Real::from_lanes([&](size_t lane) { return modes[lane].frequency; }) / final_mass;
     damping = Real::from_lanes([&](size_t lane) { return modes[lane].damping; }) / final_mass;

@@ -75,8 +75,9 @@ void widen_along_ridge(Rows<const double> on_ridge, sampler::Mode& mode) {
     for (size_t j = 0; j < kCollapsedCount; ++j) wider.factor()[i][j] = mode.covariance(i, j);
   }
   for (const size_t i : Ridge::kLoose) {
-    for (const size_t j : Ridge::kLoose)
+    for (const size_t j : Ridge::kLoose) {
       wider.factor()[i][j] += kWideningShare * spread[i * kShapeCount + j];
+    }
   }
   if (math::cholesky_in_place(wider.factor()).ok()) mode = wider;
 }

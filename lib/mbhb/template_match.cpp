@@ -40,8 +40,9 @@ Real filter_blocks(const View& view, const Layout& layout, Span<const Bin> bins,
                                     sample.amplitude_per_hz * kOverlapScale, 0);
       const ComplexDoubles conjugate =
           amplitude.lanes * phasor_lanes((sample.phase_rad * (1 / math::kTwoPi)).lanes);
-      for (size_t c = 0; c < 2; ++c)
+      for (size_t c = 0; c < 2; ++c) {
         sums[c] = multiply_add(splat(filters[i].data[c]), conjugate, sums[c]);
+      }
       norm = fused(square(amplitude), filters[i].power, norm);
     }
     for (size_t c = 0; c < 2; ++c) series[c].set_lanes(block, first_lane, sums[c]);

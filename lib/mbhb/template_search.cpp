@@ -100,8 +100,9 @@ void TemplateSearch::evolve(double heaviest_place, Random& random, Executor& exe
     }
   }
   match(trials, executor);
-  for (size_t i = 0; i < kPopulation; ++i)
+  for (size_t i = 0; i < kPopulation; ++i) {
     population[i] = std::min(population[i], trials[i], is_better);
+  }
   std::sort(population.begin(), population.end(), is_better);
 }
 
@@ -117,8 +118,9 @@ Span<TemplateSearch::Candidate> TemplateSearch::search_below(double heaviest_pla
   match(bank, executor);
   std::sort(bank.begin(), bank.end(), is_better);
   for (int stage = 1; stage <= kMaxStages; ++stage) {
-    for (int count = 0; count < kStageGenerations; ++count)
+    for (int count = 0; count < kStageGenerations; ++count) {
       evolve(heaviest_place, random, executor);
+    }
     const double best = bank[0].match.snr_squared;
     const double gap = best - bank[kPopulation / 2].match.snr_squared;
     if (stage >= kMinStages && gap < kSettledGap + kSettledShare * best) break;

@@ -85,8 +85,9 @@ Choice choose_for_isotropic_prior(const Tries& tries, Random& random, Span<doubl
 /// Each parameter's prior, or its stand-in.
 std::array<Prior, kParameterCount> priors_of(const CollapsedModel& model) {
   std::array<Prior, kParameterCount> priors;
-  for (size_t d = 0; d < kParameterCount; ++d)
+  for (size_t d = 0; d < kParameterCount; ++d) {
     priors[d] = model.amplitude_prior.prior(static_cast<Parameter>(d));
+  }
   return priors;
 }
 
@@ -198,8 +199,9 @@ void Walker::store(sampler::Particles particles) const {
     if (!moved_[i]) continue;
     particles.log_likelihoods[i] = current_.log_likelihood[i];
     for (size_t k = 0; k < kShapeCount; ++k) {
-      if (model_.chart.is_fixed(k))
+      if (model_.chart.is_fixed(k)) {
         particles.points[i][kShapeParameters[k]] = current_.coordinates[i * kCollapsedCount + k];
+      }
     }
   }
 }

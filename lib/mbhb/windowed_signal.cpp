@@ -56,8 +56,9 @@ void WindowedSignal::compute_fine_spectrum(Span<const double> point) {
   std::array<double, kBatch> fades{};
   for (size_t first = 1; reach_ + first < fine_.size(); first += kBatch) {
     const Span<Bin> bins(storage.data(), std::min(kBatch, fine_.size() - reach_ - first));
-    for (size_t i = 0; i < bins.size(); ++i)
+    for (size_t i = 0; i < bins.size(); ++i) {
       bins[i].frequency_hz = static_cast<double>(first + i) / period_s;
+    }
     if (bins[0].frequency_hz > end_hz) break;
     prepare_bins(view, bins);
     trace_wave(view, point, bins, absl::MakeSpan(waves));

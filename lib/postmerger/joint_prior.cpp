@@ -161,8 +161,9 @@ void JointPrior::protect_peak(size_t peak, Span<const Oscillator> oscillators,
   const Prior& peak_prior = priors[peak * kFieldCount + kFrequency];
   peak_range_ = {peak_prior.minimum, peak_prior.maximum};
   for (size_t j = 0; j < oscillators.size(); ++j) {
-    if (j == peak || !follows_mixture(oscillators[j], priors[j * kFieldCount + kFrequency]))
+    if (j == peak || !follows_mixture(oscillators[j], priors[j * kFieldCount + kFrequency])) {
       continue;
+    }
     protects_peak_ = true;
     for (const InspiralPrior::Component& component : inspiral_.components()) {
       const Prior& own = component.priors[static_cast<size_t>(oscillators[j])];

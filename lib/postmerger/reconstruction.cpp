@@ -96,12 +96,14 @@ void write_quantiles(const Scratch& scratch, Executor& executor, const Reconstru
     for (size_t i = first; i < first + count; ++i) {
       const Quantiles plus = quantiles_of(scratch.plus[i]);
       const Quantiles cross = quantiles_of(scratch.cross[i]);
-      for (size_t row = 0; row < plus.size(); ++row)
+      for (size_t row = 0; row < plus.size(); ++row) {
         result.strain[row][i] = {plus[row], cross[row]};
+      }
       if (i >= scratch.amplitude.count()) continue;
       const Quantiles amplitude = quantiles_of(scratch.amplitude[i]);
-      for (size_t row = 0; row < plus.size(); ++row)
+      for (size_t row = 0; row < plus.size(); ++row) {
         result.amplitude_per_hz[row][i] = amplitude[row];
+      }
     }
   });
 }

@@ -77,8 +77,9 @@ void add_posterior(const Study& study, const Event& event, const FitResult& resu
   for (size_t k = 0; k < result.posterior.size(); ++k) {
     const Column& column = result.posterior[k];
     if (column.draws.empty()) continue;
-    if (column.name == "log_likelihood")
+    if (column.name == "log_likelihood") {
       cells["log_likelihood_max"] = std::ranges::max(column.draws);
+    }
     if (std::ranges::count(study.quantities, column.name) == 0) continue;
     cells[column.name + "_median"] = column.median;
     cells[column.name + "_lower"] = column.lower;

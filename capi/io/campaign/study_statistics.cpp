@@ -54,8 +54,9 @@ void add_spread(const std::string& key, std::vector<double> values, Json& parent
 template <class Function>
 std::vector<double> over_levels(Function function) {
   std::vector<double> curve(kLevelSteps + 1);
-  for (size_t i = 0; i < curve.size(); ++i)
+  for (size_t i = 0; i < curve.size(); ++i) {
     curve[i] = function(static_cast<double>(i) / kLevelSteps);
+  }
   return curve;
 }
 
@@ -230,8 +231,9 @@ std::string describe_statistics(const Json& statistics) {
     const auto add = [&](const std::string& name, double p_value) {
       absl::StrAppendFormat(&text, "  %-28s %.3g\n", name, p_value);
     };
-    for (const auto& [name, test] : statistics["pp"]["parameters"].items())
+    for (const auto& [name, test] : statistics["pp"]["parameters"].items()) {
       add(name, test["p_value"]);
+    }
     add("combined", statistics["pp"]["combined_p_value"]);
   }
   std::vector<std::string> counts;
