@@ -18,6 +18,19 @@ add_project_arguments(
   language: 'cpp',
 )
 
+compiler = meson.get_compiler('cpp')
+if compiler.get_id() == 'gcc'
+  # Where -march allows it, GCC's vectoriser fuses complex products despite -ffp-contract=off.
+  if not compiler.compiles('#if defined(__FMA__) || defined(__ARM_FEATURE_COMPLEX)\n#error\n#endif')
+    add_project_arguments('-fno-tree-vectorize', language: 'cpp')
+  endif
+  # NEON is all that Arm needs. Highway would choose it at run time, and for that would mark its
+  # vectors' constructors with a target that keeps them out of a std::array.
+  if host_machine.cpu_family() == 'aarch64'
+    add_project_arguments('-DTOOLCHAIN_MISS_SYS_AUXV_H', '-Wno-psabi', language: 'cpp')
+  endif
+endif
+
 core_instrumentation = []
 if get_option('fuzz')
   subdir('fuzz/instrumentation')

@@ -10,7 +10,7 @@ reports = meson.current_build_dir() / 'reports'
 # One program for each layer; each folder adds its sources to `layer_tests`.
 layer_tests = {}
 foreach layer : ['base', 'math', 'flow', 'sampler', 'detector', 'postmerger', 'mbhb', 'galaxy',
-                 'inference', 'capi', 'io', 'bench', 'cli', 'bindings', 'shape']
+                 'inference', 'capi', 'io', 'bench', 'cli', 'determinism', 'bindings', 'shape']
   if fs.exists(layer / 'meson.build')
     subdir(layer)
   endif

@@ -165,4 +165,15 @@ void simulate(const SimulateArguments& arguments) {
   print(report.data() + ("The case is in " + arguments.folder + "\n"));
 }
 
+void selftest(std::int64_t threads) {
+  Report report = {};
+  try {
+    call(knell_selftest_run, threads, report.data(), report.size());
+  } catch (const Failure&) {
+    print(report.data());
+    throw;
+  }
+  print(report.data());
+}
+
 }  // namespace knell::cli

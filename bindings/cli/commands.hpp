@@ -74,4 +74,6 @@ struct SimulateArguments {
 
 void simulate(const SimulateArguments& arguments);
 
+void selftest(std::int64_t threads);
+
 }  // namespace knell::cli

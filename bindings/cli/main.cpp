@@ -146,6 +146,13 @@ void add_campaign(CLI::App& app, CampaignArguments& arguments) {
   command.callback([&] { campaign(arguments); });
 }
 
+void add_selftest(CLI::App& app, std::int64_t& threads) {
+  CLI::App& command =
+      *app.add_subcommand("selftest", "Check that this machine gives the release's own bytes");
+  add_threads(command, threads);
+  command.callback([&] { selftest(threads); });
+}
+
 void add_common_options(CLI::App& command, SimulateArguments& arguments) {
   command.add_option("-o,--out", arguments.folder, "A new or empty folder")->required();
   command.add_flag("--force", arguments.force, "Replace a case that is in the folder");
@@ -270,6 +277,7 @@ int run(int argc, char** argv) {
   LoglikeArguments loglike_arguments;
   SimulateArguments simulate_arguments;
   TrainArguments train_arguments;
+  std::int64_t selftest_threads = 0;
   CLI::App app("Bayesian parameter estimation for gravitational-wave mergers", "knell");
   app.set_version_flag("--version", std::string("knell ") + version_text);
   app.require_subcommand(0, 1);
@@ -278,6 +286,7 @@ int run(int argc, char** argv) {
   add_simulate(app, simulate_arguments);
   add_campaign(app, campaign_arguments);
   add_train(app, train_arguments);
+  add_selftest(app, selftest_threads);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

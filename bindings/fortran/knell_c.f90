@@ -353,6 +353,15 @@ module knell_c
       integer(c_int32_t) :: knell_version_get
     end function
 
+    function knell_selftest_run(thread_count, report, capacity, error) bind(c)
+      import
+      integer(c_int64_t), value :: thread_count
+      character(kind=c_char), intent(inout), optional :: report(*)
+      integer(c_int64_t), value :: capacity
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_selftest_run
+    end function
+
     function knell_pool_create(thread_count, pool, error) bind(c)
       import
       integer(c_int64_t), value :: thread_count

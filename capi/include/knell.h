@@ -50,6 +50,12 @@ typedef struct knell_error {
 /* The library's own KNELL_VERSION, and the same as static text such as "0.1.0". */
 knell_status knell_version_get(int64_t* version, const char** text, knell_error* error);
 
+/* Checks, in about a second, that this build and CPU give this release's recorded bytes (see
+ * docs/determinism.md). If not, the status is KNELL_INTERNAL_ERROR. Either way a report for people
+ * goes to `report`, cut to its capacity, for which KNELL_MESSAGE_SIZE is enough. */
+knell_status knell_selftest_run(int64_t thread_count, char* report, int64_t capacity,
+                                knell_error* error);
+
 /* ---- Threads --------------------------------------------------------------------------------- */
 
 /* Calls on one pool from several threads take turns. In a forked child, the parent's pool works

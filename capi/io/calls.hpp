@@ -1,58 +1,25 @@
 #pragma once
 
-// libknell-io uses libknell as any host does, through knell.h. These make that read like C++.
+// libknell-io uses libknell as any host does, through knell.h.
 
 #include <absl/status/statusor.h>
 
 #include <exception>
-#include <memory>
 #include <vector>
 
-#include "capi/boundary.hpp"
+#include "capi/calls.hpp"
 
 namespace knell::io {
 
-/// Calls a function of knell.h, and throws its failure.
-template <class Function, class... Arguments>
-void call(Function function, Arguments... arguments) {
-  knell_error error;
-  const knell_status status = function(arguments..., &error);
-  if (status != KNELL_OK) throw capi::Failure(status, error.message);
-}
-
-/// The same, for a function whose last output is a `T`, which it returns.
-template <class T, class Function, class... Arguments>
-T get(Function function, Arguments... arguments) {
-  T output{};
-  call(function, arguments..., &output);
-  return output;
-}
-
-template <class Options>
-Options defaults(knell_status (*init)(Options*, int64_t, knell_error*)) {
-  Options options;
-  call(init, &options, static_cast<int64_t>(sizeof(Options)));
-  return options;
-}
+using capi::call;
+using capi::defaults;
+using capi::get;
+using capi::Owned;
 
 inline std::string version_text() {
   int64_t number = 0;
   return get<const char*>(knell_version_get, &number);
 }
-
-struct Free {
-  void operator()(knell_flow* handle) const { knell_flow_free(handle); }
-  void operator()(knell_trainer* handle) const { knell_trainer_free(handle); }
-  void operator()(knell_foreground* handle) const { knell_foreground_free(handle); }
-  void operator()(knell_inspiral* handle) const { knell_inspiral_free(handle); }
-  void operator()(knell_mbhb* handle) const { knell_mbhb_free(handle); }
-  void operator()(knell_network* handle) const { knell_network_free(handle); }
-  void operator()(knell_postmerger* handle) const { knell_postmerger_free(handle); }
-  void operator()(knell_sampler* handle) const { knell_sampler_free(handle); }
-};
-
-template <class Handle>
-using Owned = std::unique_ptr<Handle, Free>;
 
 /// Runs `body`, and puts `where` in front of the message of any Failure.
 template <class Body>

@@ -5,6 +5,7 @@ core_sources += files(
   'linear.cpp',
   'prior.cpp',
   'random.cpp',
+  'simd_target.cpp',
   'spline.cpp',
   'statistics.cpp',
 )

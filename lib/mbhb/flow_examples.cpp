@@ -44,7 +44,8 @@ Status ExampleSimulator::try_source(Random& random, Span<double> example) {
   seen[kChirpMass] /= doppler_factor(observatory_, source, seen[kCoalescenceTime]);
   const auto most_cut =
       static_cast<size_t>(-math::log(FlowScope::kLeastBandShare) / FlowScope::kNodeStep);
-  const size_t cut = random.below(2) * (1 + random.below(most_cut + 1));
+  const size_t is_cut = random.below(2);
+  const size_t cut = is_cut * (1 + random.below(most_cut + 1));
   const double lead_s = scope_.usable_lead_s(random.below(2) == 1);
   KNELL_TRY(fit_.run(scope_.arm_s, nodes_.first(nodes_.size() - cut), seen, lead_s, &random));
   const Result<Summary> summary = summarise(fit_);

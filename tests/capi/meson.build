@@ -6,5 +6,6 @@ layer_tests += {'capi': files(
   'mbhb_test.cpp',
   'postmerger_test.cpp',
   'sampler_test.cpp',
+  'selftest_test.cpp',
   'workspace_test.cpp',
 )}

@@ -1,5 +1,6 @@
 """The libraries as built."""
 
+import os
 import re
 
 from support import BUILD, ROOT, knell, refusal, run
@@ -42,3 +43,19 @@ def test_version_and_usage():
     assert "--snr" in knell("simulate", "--help").stdout
     assert "simulate" in refusal()
     assert "fitt" in refusal("fitt")
+
+
+def test_selftest_passes():
+    first, *checks, verdict = knell("selftest", "--threads", "2").stdout.splitlines()
+    assert re.fullmatch(r"knell [\d.]+, SIMD target (AVX2|AVX3|NEON)", first)
+    assert all(re.fullmatch(r"[\w -]+ [0-9a-f]{16}  ok", line) for line in checks)
+    assert verdict == f"All {len(checks)} checks give the recorded bytes."
+    assert "1025" in refusal("selftest", "--threads", "1025")
+
+
+def test_selftest_finds_a_library_that_changes_the_rounding(tmp_path):
+    source = "#include <fenv.h>\n__attribute__((constructor)) void f() { fesetround(FE_UPWARD); }"
+    run("cc", "-shared", "-fPIC", "-o", tmp_path / "up.so", "-xc", "-", "-lm", input=source)
+    done = knell("selftest", status=1, env=os.environ | {"LD_PRELOAD": str(tmp_path / "up.so")})
+    assert re.search(r"post-merger likelihood +\w{16}  DIFFERS from \w{16}", done.stdout)
+    assert "post-merger likelihood" in done.stderr

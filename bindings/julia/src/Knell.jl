@@ -6,7 +6,7 @@ own log-likelihood, and pass it to [`fit_model`](@ref).
 """
 module Knell
 
-export KnellError, NotConverged, Cancelled, Pool, library_version
+export KnellError, NotConverged, Cancelled, Pool, library_version, selftest
 export Prior, uniform_prior, periodic_prior, log_uniform_prior, normal_prior, fixed_prior
 export sine_prior, cosine_prior, log_prior
 export Model, parameter_names, points_matrix, log_likelihood, log_likelihood!, log_noise_evidence

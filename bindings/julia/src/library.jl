@@ -38,3 +38,10 @@ function library_version()
     call(knell_version_get, Ref{Int64}(), text)
     return VersionNumber(unsafe_string(text[]))
 end
+
+"The report of `knell selftest`. Throws a `KnellError` that names any results that differ."
+function selftest(; threads::Integer = 0)
+    report = zeros(UInt8, KNELL_MESSAGE_SIZE)
+    call(knell_selftest_run, threads, report, length(report))
+    return text_in(report)
+end

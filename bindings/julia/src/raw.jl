@@ -388,6 +388,14 @@ knell_version_get(version, text, error) =
         error::Ptr{knell_error},
     )::Int32
 
+knell_selftest_run(thread_count, report, capacity, error) =
+    @ccall libknell.knell_selftest_run(
+        thread_count::Int64,
+        report::Ptr{UInt8},
+        capacity::Int64,
+        error::Ptr{knell_error},
+    )::Int32
+
 knell_pool_create(thread_count, pool, error) =
     @ccall libknell.knell_pool_create(
         thread_count::Int64,

@@ -1,7 +1,7 @@
 """Bayesian parameter estimation for gravitational-wave mergers."""
 
 from knell import galaxy, ground, mbhb, postmerger, simulate
-from knell._calls import from_c_text, get
+from knell._calls import call, from_c_text, get
 from knell._capi import ffi, lib
 from knell.case import Case, Result
 from knell.errors import (
@@ -21,6 +21,14 @@ from knell.sampler import Progress, Run, Sampler, SamplerOptions
 from knell.space import Observatory
 
 __version__ = from_c_text(get(lib.knell_version_get, ffi.new("int64_t*")))
+
+
+def selftest(threads: int = 0) -> str:
+    """Returns `knell selftest`'s report, or raises KnellError, naming the results that differ."""
+    report = ffi.new("char[]", lib.KNELL_MESSAGE_SIZE)
+    call(lib.knell_selftest_run, threads, report, len(report))
+    return from_c_text(report)
+
 
 __all__ = [
     "Case",
@@ -49,5 +57,6 @@ __all__ = [
     "log_prior",
     "mbhb",
     "postmerger",
+    "selftest",
     "simulate",
 ]

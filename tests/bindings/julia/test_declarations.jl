@@ -12,3 +12,7 @@ end
     @test issubset(names(Knell), documented)
     @test library_version() == pkgversion(Knell)
 end
+
+@testset "the self-test passes" begin
+    @test endswith(selftest(threads = 1), "checks give the recorded bytes.\n")
+end

@@ -67,3 +67,7 @@ def test_fields_and_names_are_the_headers(shape):
             assert set(_structs._constants(name)) - {"derive"} <= set(typing.get_args(hint))
         elif dataclasses.is_dataclass(shape) and hint in (int, bool, float):
             assert fields[name].type.cname == ("double" if hint is float else "int64_t")
+
+
+def test_this_build_gives_the_recorded_bytes():
+    assert knell.selftest(threads=1).endswith("checks give the recorded bytes.\n")

@@ -1,0 +1,8 @@
+# These need no second build. They link with plain g++, which lacks an instrumented build's runtime.
+if get_option('b_sanitize') == 'none' and not get_option('b_coverage')
+  test('determinism', find_program('python3'),
+    args: ['-B', files('check.py'), meson.project_build_root(), 'gcc', 'glibc', 'planted'],
+    depends: libknell_static,
+    timeout: 600,
+  )
+endif
