@@ -47,6 +47,7 @@ shared_library_options = {
 libknell = shared_library('knell',
   'api/flow.cpp',
   'api/foreground.cpp',
+  'api/gated_data.cpp',
   'api/inspiral.cpp',
   'api/mbhb.cpp',
   'api/mbhb_fit.cpp',

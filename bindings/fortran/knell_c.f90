@@ -51,6 +51,9 @@ module knell_c
   integer, parameter :: KNELL_VERDICT_FLOW_FAILED = 4
   integer, parameter :: KNELL_WINDOW_TUKEY = 0
   integer, parameter :: KNELL_WINDOW_NONE = 1
+  integer, parameter :: KNELL_GATE_AUTO = 0
+  integer, parameter :: KNELL_GATE_ON = 1
+  integer, parameter :: KNELL_GATE_OFF = 2
   integer, parameter :: KNELL_SPECTRAL_TYPE_DERIVE = -1
   integer, parameter :: KNELL_SPECTRAL_TYPE_I = 0
   integer, parameter :: KNELL_SPECTRAL_TYPE_IB = 1
@@ -183,6 +186,13 @@ module knell_c
     integer(c_int64_t) :: chirp_mass_outside_calibration = 0
     integer(c_int64_t) :: lambda_tilde_outside_calibration = 0
     integer(c_int64_t) :: prompt_collapse_likely = 0
+  end type
+
+  type, bind(c) :: knell_gate
+    integer(c_int64_t) :: is_applied = 0
+    real(c_double) :: time_s = 0
+    real(c_double) :: inspiral_snr = 0
+    real(c_double) :: degrees_of_freedom = 0
   end type
 
   type, bind(c) :: knell_hypothesis
@@ -653,6 +663,15 @@ module knell_c
       integer(c_int32_t) :: knell_network_set_spectrum
     end function
 
+    function knell_network_set_gate(network, gate, time_s, error) bind(c)
+      import
+      type(c_ptr), value :: network
+      integer(c_int64_t), value :: gate
+      real(c_double), value :: time_s
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_network_set_gate
+    end function
+
     function knell_network_get_psd(network, detector, psd_per_hz, length, error) bind(c)
       import
       type(c_ptr), value :: network
@@ -829,6 +848,14 @@ module knell_c
       real(c_double), intent(inout), optional :: log_evidence
       type(knell_error), intent(inout), optional :: error
       integer(c_int32_t) :: knell_postmerger_get_noise_evidence
+    end function
+
+    function knell_postmerger_get_gate(likelihood, gate, error) bind(c)
+      import
+      type(c_ptr), value :: likelihood
+      type(knell_gate), intent(inout), optional :: gate
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_postmerger_get_gate
     end function
 
     function knell_postmerger_get_time_range(likelihood, earliest_s, latest_s, error) bind(c)

@@ -99,11 +99,28 @@ Vector<double> table_psd(const knell_network::Detector& target, const Band& band
   return psd;
 }
 
-void set_data(const knell_network& network, knell_network::Detector& target, GpsTime start,
-              Span<const Complex> strain_per_hz, Vector<double> psd_per_hz) {
-  target.strain_per_hz.assign(strain_per_hz.begin(), strain_per_hz.end());
-  target.psd_per_hz = std::move(psd_per_hz);
-  target.response = detector::response(*target.site, network.source, start);
+void set_data(knell_network::Detector& target, Conditioned data) {
+  target.strain_per_hz = std::move(data.strain_per_hz);
+  target.psd_per_hz = std::move(data.psd_per_hz);
+  target.response = data.response;
+  target.nearby_strain.clear();
+}
+
+/// Keeps as much of the series as a gate may need to condition again.
+void keep_nearby(const knell_network& network, const detector::StrainSeries& series,
+                 knell_network::Detector& target) {
+  const Band& band = network.band;
+  const size_t segment =
+      value_of(detector::first_sample(series, network.source.geocent_time, band.sample_count));
+  const bool is_periodic = network.conditioning.window == detector::Window::kNone;
+  const double margin = is_periodic ? 0 : detector::kMaxMarginS * band.sample_rate_hz;
+  // One more sample allows for the rounding of the new start.
+  const auto reach =
+      static_cast<size_t>(std::min(margin + 1, static_cast<double>(series.strain.size())));
+  const size_t first = segment - std::min(segment, reach);
+  const auto kept = series.strain.subspan(first, segment - first + band.sample_count + reach);
+  target.nearby_strain.assign(kept.begin(), kept.end());
+  target.nearby_start = series.start + static_cast<double>(first) / band.sample_rate_hz;
 }
 
 /// The segment, and the series on each side of it as far as any NaN.
@@ -127,9 +144,9 @@ detector::StrainSeries around_segment(const detector::StrainSeries& series, GpsT
   return {time_of(first), series.sample_rate_hz, strain.subspan(first, end - first)};
 }
 
-Result<GpsTime> condition(const knell_network& network, detector::NoiseTable noise,
-                          const detector::StrainSeries& series, detector::CleanSpectrum clean) {
-  const Band& band = network.band;
+Result<GpsTime> write_spectrum(const knell_network& network, const Band& band,
+                               detector::NoiseTable noise, const detector::StrainSeries& series,
+                               detector::CleanSpectrum clean) {
   const GpsTime merger = network.source.geocent_time;
   const size_t margin = detector::line_removal_margin(series, merger, band);
   KissFourier fourier;
@@ -144,6 +161,17 @@ Result<GpsTime> condition(const knell_network& network, detector::NoiseTable noi
 }
 
 }  // namespace
+
+Conditioned knell::capi::condition(const knell_network& network, const Band& band,
+                                   const knell_network::Detector& target,
+                                   const detector::StrainSeries& series) {
+  Vector<Complex> spectrum(band.bin_count());
+  Vector<double> psd = table_psd(target, band);
+  const GpsTime start = value_of(write_spectrum(network, band, target.noise(), series,
+                                                {absl::MakeSpan(spectrum), absl::MakeSpan(psd)}));
+  return {std::move(spectrum), std::move(psd),
+          detector::response(*target.site, network.source, start)};
+}
 
 detector::NoiseTable knell::capi::noise_table_of(const double* frequency_hz,
                                                  const double* psd_per_hz, int64_t length) {
@@ -249,7 +277,9 @@ knell_status knell_network_add_detector(knell_network* network, const char* dete
          .table_psd_per_hz = {noise.psd_per_hz.begin(), noise.psd_per_hz.end()},
          .psd_per_hz = std::move(psd),
          .strain_per_hz = {},
-         .response = detector::response(site, network->source, network->centred_start())});
+         .response = detector::response(site, network->source, network->centred_start()),
+         .nearby_strain = {},
+         .nearby_start = {}});
   });
 }
 
@@ -262,11 +292,8 @@ knell_status knell_network_set_strain(knell_network* network, int64_t detector, 
     const detector::StrainSeries series = around_segment(
         {start_of(epoch_s, offset_s), band.sample_rate_hz, array(strain, length, "strain")},
         network->source.geocent_time, band);
-    Vector<Complex> spectrum(band.bin_count());
-    Vector<double> psd = table_psd(target, band);
-    const GpsTime start = value_of(condition(*network, target.noise(), series,
-                                             {absl::MakeSpan(spectrum), absl::MakeSpan(psd)}));
-    set_data(*network, target, start, spectrum, std::move(psd));
+    set_data(target, condition(*network, band, target, series));
+    keep_nearby(*network, series, target);
   });
 }
 
@@ -281,7 +308,9 @@ knell_status knell_network_set_spectrum(knell_network* network, int64_t detector
     require(merger_s >= 0 && merger_s < band.duration_s(), "geocent_time is ", merger_s,
             " s after the first sample, outside the segment of ", band.duration_s(), " s");
     knell_network::Detector& target = detector_at(network, detector);
-    set_data(*network, target, start, complex_input(spectrum_per_hz, length, "spectrum_per_hz"),
-             table_psd(target, band));
+    const auto spectrum = complex_input(spectrum_per_hz, length, "spectrum_per_hz");
+    set_data(target, {{spectrum.begin(), spectrum.end()},
+                      table_psd(target, band),
+                      detector::response(*target.site, network->source, start)});
   });
 }

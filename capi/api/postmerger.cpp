@@ -1,5 +1,6 @@
 // The post-merger likelihood, its fit and the reconstruction.
 
+#include "capi/api/gated_data.hpp"
 #include "capi/api/model.hpp"
 #include "capi/api/network.hpp"
 #include "capi/api/pool.hpp"
@@ -19,12 +20,11 @@ using postmerger::Likelihood;
 
 namespace {
 
-Digest digest_of(const knell_network& network) {
-  const detector::Band& band = network.band;
+Digest digest_of(const detector::Band& band, const GatedData& data) {
   Digest digest = {hash_bytes(&band, sizeof(band))};
   digest.sketch.add_exact(hash<std::uint64_t>({band.sample_count, band.first_bin}));
   digest.sketch.add_relative(band.sample_rate_hz);
-  for (const detector::Observation& seen : network.observations()) {
+  for (const detector::Observation& seen : data.observations()) {
     digest.hash = hash(seen.strain_per_hz, hash(seen.psd_per_hz, digest.hash));
     digest.hash = hash_bytes(&seen.response, sizeof(seen.response), digest.hash);
     digest.sketch.add_spectrum(seen.strain_per_hz, seen.psd_per_hz, band.duration_s());
@@ -34,7 +34,7 @@ Digest digest_of(const knell_network& network) {
   return digest;
 }
 
-const detector::Band& usable_band(const knell_network& network) {
+const knell_network& usable(const knell_network& network) {
   const detector::Band& band = network.band;
   require(band.sample_count >= Likelihood::kMinSampleCount &&
               band.sample_count <= Likelihood::kMaxSampleCount,
@@ -43,12 +43,12 @@ const detector::Band& usable_band(const knell_network& network) {
   for (const auto& one : network.detectors) {
     require(!one.strain_per_hz.empty(), "the detector ", one.site->name, " has no data");
   }
-  return band;
+  return network;
 }
 
-Likelihood make_likelihood(const knell_network& network, Arena arena) {
+Likelihood make_likelihood(const detector::Band& band, const GatedData& data, Arena arena) {
   KissFourier fourier;
-  const auto made = Likelihood::create(network.band, network.observations(), fourier, arena);
+  const auto made = Likelihood::create(band, data.observations(), fourier, arena, data.gates());
   require(made.ok() && std::isfinite(made->log_noise_evidence()),
           "the strain is too large for its noise curve to give a finite likelihood");
   return *made;
@@ -56,16 +56,30 @@ Likelihood make_likelihood(const knell_network& network, Arena arena) {
 
 /// Shared between the handle and the fits that are made from it.
 struct Model {
-  explicit Model(const knell_network& network)
-      : band(usable_band(network)),
-        digest(digest_of(network)),
-        times(postmerger::usable_times(band, network.observations(), network.conditioning)),
-        block(Likelihood::workspace_size(band)),
-        likelihood(make_likelihood(network, block.arena())) {}
+  explicit Model(const knell_network& network) : Model(network, GatedData(usable(network))) {}
+
+  Model(const knell_network& network, const GatedData& data)
+      : band(network.band),
+        digest(digest_of(band, data)),
+        times(postmerger::usable_times(band, data.observations(), network.conditioning)),
+        gate(data.summary()),
+        block(Likelihood::workspace_size(band, data.gates())),
+        likelihood(make_likelihood(band, data, block.arena())) {}
+
+  /// The gate's modes hold only for oscillators that start where it ends.
+  void require_start_at_gate(postmerger::TimeRange merger) const {
+    if (gate.is_applied == 0) return;
+    require(merger.earliest_s == gate.time_s && merger.latest_s == gate.time_s,
+            "the data are gated up to ", gate.time_s,
+            " s after geocent_time, to remove an "
+            "inspiral, and the merger time must be fixed there. If it is uncertain, make "
+            "geocent_time the latest that it can be, and leave the merger time out");
+  }
 
   detector::Band band;
   Digest digest;
   postmerger::TimeRange times;
+  knell_gate gate;
   Block block;
   Likelihood likelihood;
   mutable ScratchStore scratch;
@@ -145,6 +159,10 @@ void map_points(const Model& model, Function function, const double* points, int
   if (values.empty() && length == 0) return;
   require(!values.empty(), "count is 0, but points is not empty");
   const auto table = points_of(points, length, length_of(values), length / length_of(values));
+  for (size_t i = 0; function == &Likelihood::evaluate && i < table.count(); ++i) {
+    const double time_s = postmerger::has_merger_time(table.width()) ? table[i].back() : 0;
+    model.require_start_at_gate({time_s, time_s});
+  }
   const auto executor = executor_of(values.size() > 1 ? pool : nullptr);
   model.scratch.lend(model.likelihood.scratch_size(executor->worker_count()), [&](Arena scratch) {
     value_of((model.likelihood.*function)(table, values, *executor, scratch));
@@ -159,9 +177,10 @@ std::unique_ptr<PostmergerSampler> make_sampler(const std::shared_ptr<const Mode
                                                 const knell_pool* pool) {
   require_point_size(dimension);
   const Vector<Prior> converted = priors_from_c(priors, dimension);
-  if (postmerger::has_merger_time(dimension)) {
-    require_usable_times(priors[dimension - 1], model->times);
-  }
+  const bool has_time = postmerger::has_merger_time(dimension);
+  if (has_time) require_usable_times(priors[dimension - 1], model->times);
+  model->require_start_at_gate(has_time ? times_of(priors[dimension - 1])
+                                        : postmerger::TimeRange());
   const auto settings = settings_from_c(options, PostmergerFit::default_settings(converted));
   Digest data = model->digest;
   std::shared_ptr<const InspiralForFit> joined;
@@ -198,6 +217,11 @@ knell_status knell_postmerger_get_noise_evidence(const knell_postmerger* likelih
     deref(log_evidence, "log_evidence") =
         deref(likelihood, "likelihood").model->likelihood.log_noise_evidence();
   });
+}
+
+knell_status knell_postmerger_get_gate(const knell_postmerger* likelihood, knell_gate* gate,
+                                       knell_error* error) {
+  return guard(error, [&] { deref(gate, "gate") = deref(likelihood, "likelihood").model->gate; });
 }
 
 knell_status knell_postmerger_get_time_range(const knell_postmerger* likelihood, double* earliest_s,

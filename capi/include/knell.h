@@ -317,7 +317,21 @@ knell_status knell_network_set_spectrum(knell_network* network, int64_t detector
                                         double offset_s, const double* spectrum_per_hz,
                                         int64_t length, knell_error* error);
 
-/* A detector's noise and its complex data over the band, as the likelihood has them. */
+/* A gate makes a post-merger likelihood independent of the data up to the merger. Without one, an
+ * inspiral leaks into the fit. */
+enum {
+  KNELL_GATE_AUTO = 0, /* If the data hold an inspiral. It is the default. */
+  KNELL_GATE_ON = 1,
+  KNELL_GATE_OFF = 2
+};
+
+/* The gate ends `time_s` after geocent_time_s, by default 0, which should be the latest that the
+ * merger can be. A gated likelihood takes no other merger time. */
+knell_status knell_network_set_gate(knell_network* network, int64_t gate, double time_s,
+                                    knell_error* error);
+
+/* A detector's noise and its complex data over the band, as the likelihood has them, but ungated.
+ */
 knell_status knell_network_get_psd(const knell_network* network, int64_t detector,
                                    double* psd_per_hz, int64_t length, knell_error* error);
 knell_status knell_network_get_spectrum(const knell_network* network, int64_t detector,
@@ -434,6 +448,15 @@ void knell_postmerger_free(knell_postmerger* likelihood);
 /* ln L of noise alone, -(d|d)/2. */
 knell_status knell_postmerger_get_noise_evidence(const knell_postmerger* likelihood,
                                                  double* log_evidence, knell_error* error);
+
+typedef struct knell_gate {
+  int64_t is_applied; /* 0 or 1 */
+  double time_s;
+  double inspiral_snr;       /* In the half segment before that time; 0 if none was found. */
+  double degrees_of_freedom; /* Of the data that count: about the mean of (d|d) for noise. */
+} knell_gate;
+knell_status knell_postmerger_get_gate(const knell_postmerger* likelihood, knell_gate* gate,
+                                       knell_error* error);
 
 /* The merger times that a fit's prior may cover: within a quarter of the segment, and clear of each
  * detector's tapers. A normal prior with no bounds covers 5 sigma. */

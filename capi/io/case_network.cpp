@@ -16,7 +16,7 @@ namespace {
 constexpr std::array<std::string_view, 2> kWindowNames = {"tukey", "none"};
 
 knell_network_options read_options(const CaseTable& source, const CaseTable& data) {
-  data.allow({"duration", "minimum_frequency", "maximum_frequency", "window", "roll_off"});
+  data.allow({"duration", "minimum_frequency", "maximum_frequency", "window", "roll_off", "gate"});
   knell_network_options options = defaults(knell_network_options_init);
   options.geocent_time_s = source.number("geocent_time");
   options.ra_rad = source.number("ra");

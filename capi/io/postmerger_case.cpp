@@ -6,6 +6,7 @@
 
 #include "capi/io/case_priors.hpp"
 #include "capi/io/postmerger_checks.hpp"
+#include "capi/io/postmerger_gate.hpp"
 #include "capi/io/postmerger_inspiral.hpp"
 #include "capi/io/postmerger_model.hpp"
 #include "capi/io/postmerger_time.hpp"
@@ -155,12 +156,8 @@ Case read_postmerger_case(const CaseTable& top) {
                                                          : read_with_exact_values(top, analysis);
   std::ranges::copy(parts.network.advisories, std::back_inserter(analysis.advisories));
   const double sample_rate_hz = parts.network.options.sample_rate_hz;
-  parts.likelihood.reset(within(top.where(), [&] {
-    return get<knell_postmerger*>(knell_postmerger_create, parts.network.handle.get());
-  }));
-  const knell_postmerger* likelihood = parts.likelihood.get();
+  parts.likelihood = make_gated_likelihood(top, parts.network, analysis);
   analysis.model = within(top.where(), [&] { return make_postmerger_model(std::move(parts)); });
-  check_merger_times(top, analysis.parameters, likelihood);
   limit_frequencies(top.table("prior"), sample_rate_hz, absl::MakeSpan(analysis.parameters));
   return analysis;
 }

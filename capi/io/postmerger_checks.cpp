@@ -3,11 +3,8 @@
 #include <absl/strings/str_format.h>
 
 #include <cmath>
-#include <numeric>
 
-#include "capi/kiss_fourier.hpp"
 #include "lib/detector/conditioning.hpp"
-#include "lib/detector/noise.hpp"
 #include "lib/postmerger/merger_time.hpp"
 #include "lib/postmerger/oscillator.hpp"
 
@@ -27,9 +24,6 @@ constexpr double kSuspectResidual = 1.2;
 constexpr double kWrongResidual = 2;
 constexpr double kResidualSigmas = 5;
 
-/// Whitening carries up to about a third of this share of the inspiral's squared SNR into a fit.
-constexpr double kInspiralLeakage = 0.01;
-
 /// A part of the signal with this squared SNR can move a parameter by a standard deviation.
 constexpr double kNoticeablePower = 1;
 
@@ -42,6 +36,19 @@ constexpr double kClearLogBayesFactor = 5;
 /// Drift alone can put the spectrum's peak outside a narrower prior of f_peak.
 constexpr double kWidePriorHz = 300;
 constexpr double kOutsideShare = 0.95;
+
+/// The data less the best fit.
+struct Residual {
+  double power = 0;
+  double degrees_of_freedom = 0;
+
+  [[nodiscard]] double over_noise() const { return power / degrees_of_freedom; }
+  [[nodiscard]] double excess() const { return power - degrees_of_freedom; }
+  [[nodiscard]] bool is_suspect() const {
+    return over_noise() >= kSuspectResidual &&
+           excess() >= kResidualSigmas * std::sqrt(2 * degrees_of_freedom);
+  }
+};
 
 double top_of(const knell_prior& prior) {
   return std::isfinite(prior.maximum) ? prior.maximum : prior.mean + kGaussianReach * prior.sigma;
@@ -59,62 +66,9 @@ double share_after(double time_s, const BestFit& fit) {
   return total > 0 ? late / total : 0;
 }
 
-/// The whitened data's (d|d) at each sample of the segment. Their sum is the detector's (d|d).
-std::vector<double> power_in_time(const Network& network, int64_t detector) {
-  const std::vector<double> psd = network.psd_per_hz(detector);
-  const std::vector<double> data = network.spectrum_per_hz(detector);
-  std::vector<Complex> whitened(network.band.sample_count);
-  const double scale = 4 / (network.options.duration_s * static_cast<double>(whitened.size()));
-  for (size_t i = 0; i < psd.size(); ++i) {
-    whitened[i] = Complex(data[2 * i], data[2 * i + 1]) * std::sqrt(scale / psd[i]);
-  }
-  std::vector<Complex> series(whitened.size());
-  KissFourier().backward(whitened, absl::MakeSpan(series));
-  std::vector<double> power(series.size());
-  for (size_t n = 0; n < power.size(); ++n) power[n] = std::norm(series[n]);
-  return power;
-}
-
-Power power_before_merger(const Network& network) {
-  Power before;
-  for (int64_t d = 0; d < length_of(network.names); ++d) {
-    const std::vector<double> power = power_in_time(network, d);
-    const double arrival = 0.5 + network.response(d).delay_s / network.options.duration_s;
-    const double share = std::clamp(arrival, 0.0, 1.0);
-    const auto count = static_cast<std::ptrdiff_t>(share * static_cast<double>(power.size()));
-    before.value += std::accumulate(power.begin(), power.begin() + count, 0.0);
-    before.degrees_of_freedom += share * static_cast<double>(2 * network.band.bin_count);
-  }
-  return before;
-}
-
-bool is_suspect(const Power& power) {
-  return power.over_noise() >= kSuspectResidual &&
-         power.excess() >= kResidualSigmas * std::sqrt(2 * power.degrees_of_freedom);
-}
-
-/// Which is louder than its remnant, and than any error of the noise curves.
-bool has_inspiral(const Power& before, const Power& residual_after, const BestFit& fit) {
-  return is_suspect(before) && before.excess() > 2 * fit.log_likelihood_ratio &&
-         before.over_noise() > kSuspectResidual * residual_after.over_noise();
-}
-
-void check_inspiral(const Power& before, const BestFit& fit, std::vector<std::string>& advisories) {
-  const std::string finding = absl::StrFormat(
-      "before the merger, the segment holds an inspiral or a glitch with an SNR of %.0f",
-      std::sqrt(before.excess()));
-  const bool may_be_leakage = 2 * fit.log_likelihood_ratio < kInspiralLeakage * before.excess();
-  require(!may_be_leakage || fit.log_bayes_factor < kClearLogBayesFactor, finding,
-          ", whose leakage could be all of the signal that the fit found; subtract it from the "
-          "strain");
-  advisories.push_back(finding +
-                       ". The model lacks it, and a little of it leaks into the fit, which can "
-                       "raise the Bayes factor and move the parameters; best subtract it");
-}
-
-void check_residual(const Power& residual, const BestFit& fit,
+void check_residual(const Residual& residual, const BestFit& fit,
                     std::vector<std::string>& advisories) {
-  if (!is_suspect(residual)) return;
+  if (!residual.is_suspect()) return;
   const double signal_power = 2 * fit.log_likelihood_ratio;
   const double ratio = residual.over_noise();
   const std::string finding = absl::StrFormat(
@@ -132,14 +86,15 @@ void check_residual(const Power& residual, const BestFit& fit,
 
 }  // namespace
 
-Coverage::Coverage(const Network& network)
-    : degrees_of_freedom(
-          static_cast<double>(2 * network.band.bin_count * length_of(network.names))),
-      before_merger(power_before_merger(network)) {
+Coverage::Coverage(const Network& network, const knell_gate& gate)
+    : degrees_of_freedom(gate.degrees_of_freedom),
+      inspiral_power(gate.is_applied != 0 ? 0 : math::square(gate.inspiral_snr)) {
   const knell_network_options& segment = network.options;
-  if (segment.window == KNELL_WINDOW_NONE) return;
+  const bool is_periodic = segment.window == KNELL_WINDOW_NONE;
+  if (is_periodic && gate.is_applied == 0) return;
   const detector::Conditioning conditioning = {.roll_off_s = segment.roll_off_s};
-  const double taper_start_s = segment.duration_s / 2 - conditioning.taper_s(segment.duration_s);
+  const double taper_s = is_periodic ? 0 : conditioning.taper_s(segment.duration_s);
+  const double taper_start_s = segment.duration_s / 2 - taper_s;
   for (int64_t d = 0; d < length_of(network.names); ++d) {
     const double arrival_s = network.response(d).delay_s;
     require(std::abs(arrival_s) + kMinUntaperedS <= taper_start_s,
@@ -183,13 +138,9 @@ void check_units(const CaseTable& prior, Span<const Parameter> parameters) {
 
 std::vector<std::string> check_fit(const Coverage& coverage, const BestFit& fit) {
   std::vector<std::string> advisories;
-  const Power& before = coverage.before_merger;
-  const Power whole = {fit.data_power - 2 * fit.log_likelihood_ratio, coverage.degrees_of_freedom};
-  const Power after = {whole.value - before.value,
-                       whole.degrees_of_freedom - before.degrees_of_freedom};
-  const bool follows_inspiral = has_inspiral(before, after, fit);
-  if (follows_inspiral) check_inspiral(before, fit, advisories);
-  check_residual(follows_inspiral ? after : whole, fit, advisories);
+  const double unexplained =
+      fit.data_power - 2 * fit.log_likelihood_ratio - coverage.inspiral_power;
+  check_residual({unexplained, coverage.degrees_of_freedom}, fit, advisories);
   const double late_power =
       2 * fit.log_likelihood_ratio * share_after(coverage.untapered_s + fit.lead_s, fit);
   if (late_power > kNoticeablePower) {

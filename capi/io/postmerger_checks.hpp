@@ -11,26 +11,17 @@
 
 namespace knell::io {
 
-/// A part of the data.
-struct Power {
-  double value = 0;               ///< Its (d|d).
-  double degrees_of_freedom = 0;  ///< Its real numbers, which is the mean of (n|n) for noise n.
-
-  [[nodiscard]] double over_noise() const { return value / degrees_of_freedom; }
-  [[nodiscard]] double excess() const { return value - degrees_of_freedom; }
-};
-
 /// What the detectors hold, in all.
 struct Coverage {
   /// Refuses a segment that ends too soon after the merger reaches a detector.
-  explicit Coverage(const Network& network);
+  Coverage(const Network& network, const knell_gate& gate);
 
-  /// Real numbers in the band, which is also the mean of (n|n) for noise n.
+  /// Real numbers that the likelihood reads, which is also the mean of (n|n) for noise n.
   double degrees_of_freedom;
-  /// Real strain has the inspiral's last cycles there, which the model lacks.
-  Power before_merger;
+  /// The squared SNR of an inspiral that was left ungated, and is no fault of the noise curves.
+  double inspiral_power;
   /// The time after the merger for which no detector's data are tapered. Infinite for periodic
-  /// data.
+  /// data with no gate.
   double untapered_s = math::kInfinity;
 };
 

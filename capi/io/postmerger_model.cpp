@@ -42,7 +42,7 @@ class PostmergerModel final : public Model {
       : network_(std::move(parts.network)),
         inspiral_(std::move(parts.inspiral)),
         likelihood_(std::move(parts.likelihood)),
-        coverage_(network_) {}
+        coverage_(network_, get<knell_gate>(knell_postmerger_get_gate, likelihood_.get())) {}
 
   [[nodiscard]] double log_noise_evidence() const override {
     return get<double>(knell_postmerger_get_noise_evidence, likelihood_.get());

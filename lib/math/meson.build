@@ -4,8 +4,10 @@ core_sources += files(
   'lane_fft.cpp',
   'linear.cpp',
   'prior.cpp',
+  'radix_two.cpp',
   'random.cpp',
   'simd_target.cpp',
   'spline.cpp',
   'statistics.cpp',
+  'toeplitz.cpp',
 )

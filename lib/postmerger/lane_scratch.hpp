@@ -26,7 +26,7 @@ inline constexpr size_t kBlockLength = 32;
 /// One worker's memory for making and transforming a waveform in each lane.
 struct LaneScratch {
   LaneScratch(Arena& arena, const NetworkWeights& weights)
-      : series(take_series(arena, weights.fft.size())),
+      : series(take_series(arena, weights.fft.size() + weights.hidden_modes.count())),
         block_starts(take_series(arena, weights.fft.size() / 2 / kBlockLength)),
         block_ratios(take_series(arena, weights.fft.size() / 2 / kBlockLength)),
         chirp(take_series(arena, kBlockLength)),

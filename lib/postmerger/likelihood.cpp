@@ -62,25 +62,26 @@ Status run(Kernel kernel, const NetworkWeights& weights, Rows<const double> poin
 
 }  // namespace
 
-size_t Likelihood::workspace_size(const detector::Band& band) {
+size_t Likelihood::workspace_size(const detector::Band& band, Span<const Gate> gates) {
   if (!validate(band).ok()) return 0;
-  return Arena::measure([&](Arena& arena) { return NetworkWeights(arena, band); }) +
+  return Arena::measure([&](Arena& arena) { return NetworkWeights(arena, band, gates); }) +
          NetworkWeights::scratch_size(band);
 }
 
 Result<Likelihood> Likelihood::create(const detector::Band& band,
                                       Span<const detector::Observation> observations,
-                                      Fourier& fourier, Arena& arena) {
+                                      Fourier& fourier, Arena& arena, Span<const Gate> gates) {
   KNELL_TRY(validate(band));
+  if (!gates.empty() && gates.size() != observations.size()) return Error::kSizeMismatch;
   double log_noise_evidence = 0;
-  for (const detector::Observation& observation : observations) {
-    const Result<double> norm = data_norm(band, observation);
+  for (size_t d = 0; d < observations.size(); ++d) {
+    const Result<double> norm = data_norm(band, observations[d]);
     KNELL_TRY(norm);
-    log_noise_evidence -= *norm / 2;
+    log_noise_evidence -= (gates.empty() ? *norm : gates[d].data_power) / 2;
   }
-  NetworkWeights weights(arena, band);
+  NetworkWeights weights(arena, band, gates);
   if (arena.exhausted()) return Error::kWorkspaceTooSmall;
-  KNELL_TRY(weights.fold(observations, fourier, arena));
+  KNELL_TRY(weights.fold(observations, gates, fourier, arena));
   return Likelihood(weights, log_noise_evidence);
 }
 

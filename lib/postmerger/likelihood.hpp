@@ -16,12 +16,13 @@ class Likelihood {
   static constexpr size_t kMinSampleCount = 64;
   static constexpr size_t kMaxSampleCount = size_t{1} << 17;
 
-  static size_t workspace_size(const detector::Band& band);
+  static size_t workspace_size(const detector::Band& band, Span<const Gate> gates = {});
 
   /// Keeps no reference to the observations. `arena`'s block must outlive the result.
+  /// Gated observations come with their `gates`, and suit only a merger at the gates' time.
   static Result<Likelihood> create(const detector::Band& band,
                                    Span<const detector::Observation> observations, Fourier& fourier,
-                                   Arena& arena);
+                                   Arena& arena, Span<const Gate> gates = {});
 
   /// The scratch that `evaluate` and `spectral_peaks` need.
   [[nodiscard]] size_t scratch_size(size_t worker_count) const;

@@ -82,20 +82,56 @@ void regrid_periodically(Span<const Complex> weights, size_t sample_count, Span<
   fourier.backward(lags, regridded);
 }
 
+size_t mode_count(Span<const Gate> gates) {
+  size_t count = 0;
+  for (const Gate& gate : gates) count += gate.hidden_modes.count();
+  return count;
+}
+
+size_t frequency_count(const detector::Band& band) {
+  return is_native(band) ? band.bin_count() : fft_size(band) / 2 + 1;
+}
+
+/// If a mode's product with h+ + i hx is X, then (u|h) = 2 Re(g X), whose square (h|h) loses.
+void add_modes(Span<const detector::Observation> observations, Span<const Gate> gates,
+               const NetworkWeights& weights) {
+  size_t row = 0;
+  for (size_t d = 0; d < gates.size(); ++d) {
+    const detector::Response& response = observations[d].response;
+    const Complex gain = Complex(response.f_plus, -response.f_cross) / 2.0;
+    for (size_t k = 0; k < gates[d].hidden_modes.count(); ++k, ++row) {
+      std::ranges::transform(
+          gates[d].hidden_modes[k], weights.hidden_modes[row].begin(),
+          [&](double weight) { return static_cast<float>(weights.strain_unit * weight); });
+      BinWeights bin;
+      bin.cross_power = -gain * gain;
+      bin.power = static_cast<float>(-std::norm(gain));
+      bin.positive_position = static_cast<std::uint32_t>(weights.fft.size() + row);
+      bin.negative_position = bin.positive_position;
+      weights.bins[frequency_count(weights.band) + row] = bin;
+      weights.shiftable_bins[frequency_count(weights.band) + row] = bin;
+    }
+  }
+}
+
 }  // namespace
 
-NetworkWeights::NetworkWeights(Arena& arena, const detector::Band& band)
+NetworkWeights::NetworkWeights(Arena& arena, const detector::Band& band, Span<const Gate> gates)
     : band(band),
       fft(arena, fft_size(band)),
-      bins(arena.take<BinWeights>(is_native(band) ? band.bin_count() : fft_size(band) / 2 + 1)),
-      shiftable_bins(is_native(band) ? bins : arena.take<BinWeights>(fft_size(band) / 2 + 1)) {}
+      bins(arena.take<BinWeights>(frequency_count(band) + mode_count(gates))),
+      shiftable_bins(is_native(band)
+                         ? bins
+                         : arena.take<BinWeights>(frequency_count(band) + mode_count(gates))),
+      hidden_modes(
+          arena.take_rows<float>(round_up(mode_count(gates), kModeGroup), waveform_length())) {}
 
 size_t NetworkWeights::scratch_size(const detector::Band& band) {
   return Arena::measure([&](Arena& arena) { return SignedWeights(arena, fft_size(band)); });
 }
 
-Status NetworkWeights::fold(Span<const detector::Observation> observations, Fourier& fourier,
-                            Arena scratch) {
+Status NetworkWeights::fold(Span<const detector::Observation> observations, Span<const Gate> gates,
+                            Fourier& fourier, Arena scratch) {
   const SignedWeights weights(scratch, fft.size());
   if (scratch.exhausted()) return Error::kWorkspaceTooSmall;
   for (const auto& observation : observations) add_detector(band, observation, weights);
@@ -113,7 +149,7 @@ Status NetworkWeights::fold(Span<const detector::Observation> observations, Four
     }
   }
   fft.initialise();
-  for (size_t i = 0; i < bins.size(); ++i) {
+  for (size_t i = 0; i < frequency_count(band); ++i) {
     const size_t positive = first_bin() + i;
     const size_t negative = (fft.size() - positive) % fft.size();
     // At 0 and at the Nyquist frequency, P and Q are one bin, which must count once.
@@ -129,6 +165,7 @@ Status NetworkWeights::fold(Span<const detector::Observation> observations, Four
     shiftable_bins[i].data_positive = share * strain_unit * weights.shiftable_data[positive];
     shiftable_bins[i].data_negative = share * strain_unit * weights.shiftable_data[negative];
   }
+  add_modes(observations, gates, *this);
   return Ok{};
 }
 

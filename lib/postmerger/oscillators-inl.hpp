@@ -14,6 +14,7 @@
 
 #include "lib/math/elementary.hpp"
 #include "lib/math/lane_fft-inl.hpp"
+#include "lib/postmerger/gate-inl.hpp"
 #include "lib/postmerger/lane_scratch.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -124,7 +125,7 @@ inline LaneSeries make_spectrum(const postmerger::NetworkWeights& weights,
                                 Span<const postmerger::OscillatorLanes> oscillators,
                                 const postmerger::LaneScratch& scratch) {
   const LaneSeries series = make_waveform(weights, oscillators, scratch);
-  transform_zero_padded(weights.fft, series);
+  transform_waveform(weights, series);
   return series;
 }
 

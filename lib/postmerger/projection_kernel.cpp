@@ -107,7 +107,7 @@ void project(const NetworkWeights& weights, const OscillatorLanes& oscillator, s
              const LaneScratch& scratch, Projection& projection) {
   const LaneSeries spectrum = make_waveform(weights, {&oscillator, 1}, scratch);
   if (time_power > 0) multiply_by_time(weights, time_power, spectrum);
-  transform_zero_padded(weights.fft, spectrum);
+  transform_waveform(weights, spectrum);
 
   WeightedBin weighted[kRun];
   ComplexFloats overlap = complex_zero();

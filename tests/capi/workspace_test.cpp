@@ -63,6 +63,7 @@ knell_postmerger* likelihood_of_a_line() {
   spectrum[550] = 1e-23;
   ok(knell_network_set_spectrum(network, 0, kMerger, -0.0625, spectrum.data(), 2 * band.bin_count,
                                 nullptr));
+  ok(knell_network_set_gate(network, KNELL_GATE_ON, 0, nullptr));
   knell_postmerger* likelihood = nullptr;
   ok(knell_postmerger_create(network, &likelihood, nullptr));
   knell_network_free(network);

@@ -226,28 +226,6 @@ def test_scarce_strain_still_gives_the_signal(noise, signal, tmp_path, span_s, w
         assert abs(draws.mean() - truth) < 3 * draws.std(), name
 
 
-def test_the_inspiral_is_reported_and_is_no_detection(noise, signal, tmp_path):
-    """A Newtonian chirp, which ends at 1.5 kHz."""
-    count = 4 * RATE
-    frequency = 134 * (np.arange(count, 0, -1) / RATE + 0.0016) ** (-3 / 8)
-    angle = 2 * np.pi * np.cumsum(frequency) / RATE
-    height = 1e-20 * (frequency / frequency[-1]) ** (2 / 3) * np.minimum(1, np.arange(count) / RATE)
-    inspiral = np.roll(real.signal("H1", height * np.exp(1j * angle), SECONDS), -count)
-    write_gwosc(tmp_path / "H1.hdf5", noise + signal)
-    alone = fit(write_case(tmp_path, HDF5, ("peak", "2m0"), QUICK), "--threads", 1)
-    write_gwosc(tmp_path / "H1.hdf5", noise + signal + inspiral)
-    result = fit(tmp_path, "--threads", 1)
-    [advisory] = result["meta_data"]["knell"]["advisories"]
-    added_power = 2 * (alone["log_noise_evidence"] - result["log_noise_evidence"])
-    snr = float(advisory.split("with an SNR of ")[1].split(".")[0])
-    assert snr == pytest.approx(np.sqrt(added_power), rel=0.03)
-    assert np.median(result["posterior"]["content"]["f_peak"]) == pytest.approx(2700, abs=15)
-
-    write_gwosc(tmp_path / "H1.hdf5", noise + 2 * inspiral)
-    message = refusal("fit", tmp_path / "case.toml", "--out", tmp_path / "no.json", "--threads", 1)
-    assert "whose leakage could be all of the signal" in message
-
-
 def test_a_gap_beside_the_segment_costs_little_without_lines(shot, signal, tmp_path):
     rumble = real.gaussian_noise(real.seismic_psd, SECONDS, np.random.default_rng(4))
     strain = shot + rumble + signal

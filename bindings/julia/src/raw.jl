@@ -49,6 +49,9 @@ const KNELL_VERDICT_APPROXIMATE = 3
 const KNELL_VERDICT_FLOW_FAILED = 4
 const KNELL_WINDOW_TUKEY = 0
 const KNELL_WINDOW_NONE = 1
+const KNELL_GATE_AUTO = 0
+const KNELL_GATE_ON = 1
+const KNELL_GATE_OFF = 2
 const KNELL_SPECTRAL_TYPE_DERIVE = -1
 const KNELL_SPECTRAL_TYPE_I = 0
 const KNELL_SPECTRAL_TYPE_IB = 1
@@ -206,6 +209,14 @@ mutable struct knell_prediction <: CStruct
     lambda_tilde_outside_calibration::Int64
     prompt_collapse_likely::Int64
     knell_prediction() = new()
+end
+
+mutable struct knell_gate <: CStruct
+    is_applied::Int64
+    time_s::Float64
+    inspiral_snr::Float64
+    degrees_of_freedom::Float64
+    knell_gate() = new()
 end
 
 mutable struct knell_hypothesis <: CStruct
@@ -652,6 +663,14 @@ knell_network_set_spectrum(network, detector, epoch_s, offset_s, spectrum_per_hz
         error::Ptr{knell_error},
     )::Int32
 
+knell_network_set_gate(network, gate, time_s, error) =
+    @ccall libknell.knell_network_set_gate(
+        network::Ptr{knell_network},
+        gate::Int64,
+        time_s::Float64,
+        error::Ptr{knell_error},
+    )::Int32
+
 knell_network_get_psd(network, detector, psd_per_hz, length, error) =
     @ccall libknell.knell_network_get_psd(
         network::Ptr{knell_network},
@@ -803,6 +822,13 @@ knell_postmerger_get_noise_evidence(likelihood, log_evidence, error) =
     @ccall libknell.knell_postmerger_get_noise_evidence(
         likelihood::Ptr{knell_postmerger},
         log_evidence::Ptr{Float64},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_postmerger_get_gate(likelihood, gate, error) =
+    @ccall libknell.knell_postmerger_get_gate(
+        likelihood::Ptr{knell_postmerger},
+        gate::Ptr{knell_gate},
         error::Ptr{knell_error},
     )::Int32
 

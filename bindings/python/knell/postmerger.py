@@ -163,6 +163,9 @@ class Likelihood(likelihood.Likelihood):
     A real row is a series that holds the segment. A complex one is time step times DFT over the
     band. The first sample is at the GPS time `epoch_s + start_time_s`, which may differ between
     detectors. By default, it is half a segment before the merger.
+
+    Data that hold an inspiral are gated up to the merger, unless `gate` is "on" or "off".
+    `is_gated` says whether they were.
     """
 
     _evaluate = lib.knell_postmerger_evaluate
@@ -177,6 +180,7 @@ class Likelihood(likelihood.Likelihood):
         *,
         start_time_s: ArrayLike | None = None,
         epoch_s: int = 0,
+        gate: Literal["auto", "on", "off"] = "auto",
     ) -> None:
         self.network = network
         self.parameter_names = parameter_names(oscillators)
@@ -185,10 +189,18 @@ class Likelihood(likelihood.Likelihood):
             start_time_s = network.geocent_time_s - epoch_s - network.duration_s / 2
         rows, starts_s = channels(strain, "strain"), vector(start_time_s, "start_time_s").copy()
         filled = _with_data(network, rows, epoch_s, starts_s)
+        call(lib.knell_network_set_gate, filled._pointer, _structs.to_constant("gate", gate), 0.0)
         super().__init__(lib.knell_postmerger_free, lib.knell_postmerger_create, filled._pointer)
         self.log_noise_evidence = get(lib.knell_postmerger_get_noise_evidence, self._pointer)
+        self.is_gated = bool(get(lib.knell_postmerger_get_gate, self._pointer).is_applied)
         self._remake = partial(
-            Likelihood, network, rows, tuple(oscillators), start_time_s=starts_s, epoch_s=epoch_s
+            Likelihood,
+            network,
+            rows,
+            tuple(oscillators),
+            start_time_s=starts_s,
+            epoch_s=epoch_s,
+            gate=gate,
         )
 
     def spectral_peak_hz(self, points: Points, *, pool: Pool | None = None) -> Array:

@@ -41,6 +41,23 @@ def test_the_prediction_is_the_papers_relation():
     assert prediction.chirp_mass_outside_calibration is False
 
 
+def test_a_gate_hides_what_precedes_the_merger():
+    network = knell.Network(["H1"], **SKY, window="none")
+    strain = network.inject(oscillator(np.arange(1024) / 16384), snr=20).strain
+    glitch = np.zeros_like(strain)
+    glitch[0, 500] = 1e-19
+
+    def change(gate):
+        with_it, without = (
+            postmerger.Likelihood(network, d, ["peak"], gate=gate)
+            for d in (strain + glitch, strain)
+        )
+        assert pickle.loads(pickle.dumps(without)).is_gated == (gate == "on")
+        return abs(with_it.log_noise_evidence - without.log_noise_evidence)
+
+    assert change("on") < 1 < 100 < change("auto")
+
+
 def test_without_noise_the_truth_has_half_the_squared_snr():
     likelihood, injection = remnant_in_ligo(add_noise=False)
     network = likelihood.network
