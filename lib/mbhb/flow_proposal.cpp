@@ -11,8 +11,6 @@ namespace {
 constexpr size_t kBatch = flow::MatchingPosterior::kBatch;
 /// With a smaller share of its draws inside the prior, the network has not seen such data.
 constexpr double kLeastAcceptance = 0.004;
-/// A call makes this many attempts for each draw that is still wanted, as far as it has room.
-constexpr size_t kAttemptsPerDraw = 4;
 
 /// The best draw may fall short of the template's ln L by this much, plus this share of it.
 constexpr double kToleratedShortfall = 20;
@@ -23,7 +21,7 @@ bool is_inside(const Prior& prior, double value) {
 }
 
 size_t attempt_count(size_t wanted) {
-  return std::min(FlowProposal::kMaxAttempts, round_up(kAttemptsPerDraw * wanted, kBatch));
+  return std::min(FlowProposal::kMaxAttempts, round_up(wanted, kBatch));
 }
 
 /// The network has seen neither signal nor noise beyond its band.

@@ -32,7 +32,7 @@ def report(table: np.ndarray) -> None:
 
 def main() -> None:
     parser = make_parser(__doc__)
-    parser.add_argument("--noise", default="1", help="years of confusion noise, or foreground")
+    parser.add_argument("--noise", default="1", help="years of confusion noise, any or foreground")
     parser.add_argument("--count", type=int, default=4000, help="default: 4000")
     parser.add_argument("--first-seed", type=int, default=1, help="default: 1")
     parser.add_argument("--weights", help="a file, or exact; default: the built-in flow")

@@ -1,6 +1,7 @@
 // flow_injections NOISE COUNT FIRST_SEED [WEIGHTS]: draws black holes from the prior on random
 // days, and fits each by the flow alone. NOISE is the years of the confusion noise, 0 for
-// none, or `foreground`. With `exact` for WEIGHTS, the exact fit takes the flow's place.
+// none, `any` for years drawn anew for each source, or `foreground`. With `exact` for WEIGHTS, the
+// exact fit takes the flow's place.
 //
 // Each row of output has a source's parameters, their medians, the share of draws below each, and
 // that share again without the frame transformation. A fit that fails has NaN for those three.
@@ -24,9 +25,11 @@ namespace {
 constexpr int64_t kDraws = 500;
 constexpr int64_t kFirstBin = 9;
 constexpr int64_t kBinCount = 2872;
+/// The range of Taiji's fit.
+constexpr Prior kAnyYears = Prior::uniform(0.5, 4);
 
 struct Study {
-  double confusion_years = 0;
+  Prior confusion_years = Prior::fixed(0);
   bool is_exact = false;
   knell_foreground* foreground = nullptr;
   knell_flow* flow = nullptr;
@@ -37,7 +40,8 @@ io::Owned<knell_mbhb> simulate(const Study& study, knell_observatory observatory
   knell_tdi_layout layout = io::defaults(knell_tdi_layout_init);
   layout.first_bin = kFirstBin;
   std::vector<double> data(4 * kBinCount);
-  observatory.confusion_years = study.confusion_years;
+  observatory.confusion_years =
+      study.confusion_years.value_at(Random({seed}, Purpose::kTest, 1).normal());
   call(knell_mbhb_simulate, &observatory, &layout, source.data(), source.size(), &seed, data.data(),
        data.size());
   if (study.foreground != nullptr) {
@@ -122,8 +126,10 @@ void run(const std::vector<std::string>& arguments) {
   Study study;
   if (arguments[0] == "foreground") {
     study.foreground = make_foreground(pool);
+  } else if (arguments[0] == "any") {
+    study.confusion_years = kAnyYears;
   } else {
-    study.confusion_years = std::stod(arguments[0]);
+    study.confusion_years = Prior::fixed(std::stod(arguments[0]));
   }
   study.is_exact = arguments.back() == "exact";
   if (arguments.size() > 3 && !study.is_exact)
