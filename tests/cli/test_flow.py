@@ -69,6 +69,18 @@ def test_flow_only_is_near_the_exact_posterior_and_flow_reaches_it(tmp_path, opt
     assert best == pytest.approx(expected["log_likelihood"].max(), abs=3)
 
 
+@pytest.mark.parametrize("seed", [2, 8])
+def test_flow_only_has_the_exact_distance_at_the_far_end_of_its_prior(tmp_path, seed):
+    far = "--set", "luminosity_distance=95000"
+    simulate(tmp_path, "--draw", "--seed", seed, "--confusion-years", 1, *far)
+    exact, approximate = (
+        columns(fit(tmp_path, *options))["luminosity_distance"]
+        for options in ((), ("--method", "flow-only", "--draws", 2000))
+    )
+    assert approximate.max() <= 1e5
+    assert ks_2samp(approximate, exact).statistic < 0.08
+
+
 def test_the_built_in_flow_is_calibrated_on_fresh_injections():
     output = run(BUILD / "tests/bench/flow_injections", 1, 80, 900001).stdout
     truths, medians, shares, unmoved = np.split(np.loadtxt(output.splitlines()), 4, axis=1)
