@@ -94,7 +94,8 @@ HWY_INLINE void for_each_bin(const Source& source, Span<const Bin> bins, Use use
 void integrate_lanes(const View& view, Span<const Bin> bins, Rows<const double> points,
                      Span<Overlaps> overlaps) {
   for (size_t first = 0; first < points.count(); first += kDoubleLanes) {
-    LinearSums sums{};
+    const ComplexDoubles zero = splat(Complex());
+    LinearSums sums = {zero, zero, zero, 0.0, 0.0};
     for_each_bin(Source(view, points, first), bins,
                  [&](size_t i, Real amplitude, ComplexDoubles phasor,
                      const std::array<Polarised, 2>& channels)

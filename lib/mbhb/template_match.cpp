@@ -32,7 +32,7 @@ Real filter_blocks(const View& view, const Layout& layout, Span<const Bin> bins,
   Real norm = 0;
   for (size_t i = 0; i < bins.size() && any(bins[i].frequency_hz < highest_hz);) {
     const size_t block = filters[i].block;
-    std::array<ComplexDoubles, 2> sums{};
+    std::array sums = {splat(Complex()), splat(Complex())};
     for (; i < bins.size() && filters[i].block == block; ++i) {
       const phenomd::Sample sample = waveform.at(powers_of(bins[i]));
       const Choice is_in_time = hn::And(sample.time_s >= earliest_s, sample.time_s <= latest_s);

@@ -66,9 +66,10 @@ Floats climb(LaneSeries series, size_t length, const SearchBand& band, Floats& f
   Floats low = hn::Max(frequency - splat(band.bin_width), splat(band.low));
   Floats high = hn::Min(frequency + splat(band.bin_width), splat(band.high));
   frequency = hn::Min(hn::Max(frequency, low), high);
-  Power power{};
+  Floats value = splat(0.0F);
   for (int step = 0; step < kNewtonSteps; ++step) {
-    power = power_at(series, length, frequency);
+    const Power power = power_at(series, length, frequency);
+    value = power.value;
     const auto rising = power.slope > splat(0.0F);
     low = hn::IfThenElse(rising, frequency, low);
     high = hn::IfThenElse(rising, high, frequency);
@@ -77,7 +78,7 @@ Floats climb(LaneSeries series, size_t length, const SearchBand& band, Floats& f
     const auto is_bracketed = hn::And(newton >= low, newton <= high);
     frequency = hn::IfThenElse(is_bracketed, newton, splat(0.5F) * (low + high));
   }
-  return power.value;
+  return value;
 }
 
 /// The power of each bin of the band, one vector a bin, with each lane's largest scaled to 1.
