@@ -1,5 +1,9 @@
 # Each libFuzzer target and its sources. Its seeds are in corpus/NAME, and it may have a NAME.dict.
 fuzz_targets = {}
+fuzz_targets += {'determinism': files(
+  'determinism/conditions.cpp', 'determinism/problems.cpp', 'determinism/runs.cpp',
+  'determinism/target.cpp',
+)}
 
 # The static libraries hold the internals as well as the C API.
 fuzz_options = {

@@ -28,16 +28,16 @@ std::string hexadecimal(std::uint64_t value) {
 }
 
 std::string computed_hash(const selftest::Check& check, const knell_pool* pool) {
-  selftest::Digest digest;
+  selftest::Hasher hasher;
   try {
-    check.compute(pool, digest);
+    check.compute(pool, hasher);
   } catch (const Failure& failure) {
     // The inputs are the library's own, so a refusal of them is no fault of the caller's.
     const bool is_short_of_memory = failure.status() == KNELL_OUT_OF_MEMORY;
     throw Failure(is_short_of_memory ? KNELL_OUT_OF_MEMORY : KNELL_INTERNAL_ERROR,
                   concat("the check '", check.name, "' failed: ", failure.what()));
   }
-  return hexadecimal(digest.value());
+  return hexadecimal(hasher.value());
 }
 
 }  // namespace

@@ -2,13 +2,13 @@
 
 #include <string_view>
 
-#include "capi/selftest/digest.hpp"
+#include "capi/selftest/hasher.hpp"
 
 namespace knell::selftest {
 
 struct Check {
   std::string_view name;
-  void (*compute)(const knell_pool* pool, Digest& digest);
+  void (*compute)(const knell_pool* pool, Hasher& hasher);
 };
 
 /// From the simplest on, so that the first to differ is nearest to the cause.

@@ -9,6 +9,7 @@
 {"post-merger likelihood", "eae71ab3976a233c"},
 {"post-merger fit", "55838f4515dadf68"},
 {"fit with an inspiral", "bccdc4a37ea38432"},
+{"gated fit", "e4f5c2b0b0de3e71"},
 {"black-hole waveform", "75c0d4ae236feebe"},
 {"black-hole data", "7317112319262094"},
 {"black-hole likelihood", "8ecee8da1be072af"},
@@ -19,4 +20,4 @@
 {"flow training", "0d2aa194b6301ecd"},
 {"flow draws", "89fa73843a4f34a5"},
 {"black-hole training", "c1edfaeedf17d570"},
-{"built-in flow", "05d7a9b8a2ca718c"},
+{"built-in flow", "8819d1b15101720a"},

@@ -35,6 +35,7 @@ Owned<knell_network> make_network(const Remnant::Recipe& recipe) {
   options.duration_s = duration_s(recipe);
   options.window = recipe.window;
   auto network = make<knell_network>(knell_network_create, &options);
+  call(knell_network_set_gate, network.get(), recipe.gate, 0.0);
   for (std::int64_t i = 0; i < recipe.detector_count; ++i) {
     call(knell_network_add_detector, network.get(), kDetectors.at(i), nullptr, nullptr, 0);
   }
@@ -112,22 +113,22 @@ Owned<knell_sampler> Remnant::create_sampler(const knell_sampler_options& option
                              length_of(priors), &options, pool);
 }
 
-void Remnant::add_fit(const knell_sampler* sampler, const knell_pool* pool, Digest& digest) const {
-  const Numbers points = add_results(sampler, priors.size(), digest);
+void Remnant::add_fit(const knell_sampler* sampler, const knell_pool* pool, Hasher& hasher) const {
+  const Numbers points = add_results(sampler, priors.size(), hasher);
   if (points.empty()) return;
   const auto band = get<knell_band>(knell_network_get_band, network.get());
   Numbers waveforms(3 * band.sample_count), amplitudes(3 * band.bin_count);
   call(knell_postmerger_reconstruct, likelihood.get(), points.data(), length_of(points),
        length_of(priors), waveforms.data(), length_of(waveforms), amplitudes.data(),
        length_of(amplitudes), pool);
-  digest.add(waveforms);
-  digest.add(amplitudes);
+  hasher.add(waveforms);
+  hasher.add(amplitudes);
 
   const auto summary = get<knell_summary>(knell_sampler_get_summary, sampler);
   if (summary.verdict != KNELL_VERDICT_CONVERGED) return;
   const std::int64_t subset_count = 1 << (priors.size() / KNELL_PARAMETERS_PER_OSCILLATOR);
   for (std::int64_t subset = 0; subset < subset_count; ++subset) {
-    digest.add_value(get<knell_hypothesis>(knell_postmerger_get_hypothesis, sampler,
+    hasher.add_value(get<knell_hypothesis>(knell_postmerger_get_hypothesis, sampler,
                                            KNELL_HYPOTHESIS_SUBSET, subset));
   }
 }
@@ -168,11 +169,11 @@ Owned<knell_trainer> Merger::create_trainer(const knell_training_options& option
                              length_of(priors), &options, pool);
 }
 
-void Merger::add_fit(const knell_sampler* sampler, Digest& digest) const {
-  const Numbers points = add_results(sampler, priors.size(), digest);
-  digest.add_value(get<knell_mbhb_diagnostics>(knell_mbhb_get_diagnostics, sampler));
+void Merger::add_fit(const knell_sampler* sampler, Hasher& hasher) const {
+  const Numbers points = add_results(sampler, priors.size(), hasher);
+  hasher.add_value(get<knell_mbhb_diagnostics>(knell_mbhb_get_diagnostics, sampler));
   if (points.empty()) return;
-  digest.add_value(
+  hasher.add_value(
       get<knell_sky>(knell_mbhb_get_sky, &observatory, points.data(), length_of(points), 0));
 }
 
@@ -184,12 +185,12 @@ Owned<knell_foreground> Merger::create_foreground() const {
 }
 
 void Merger::add_signal(knell_foreground* foreground, const knell_pool* pool,
-                        Digest& digest) const {
+                        Hasher& hasher) const {
   Numbers signal(data.size());
   call(knell_foreground_finish, foreground, pool);
   call(knell_foreground_inject, foreground, &observatory, &layout, signal.data(),
        length_of(signal));
-  digest.add(signal);
+  hasher.add(signal);
 }
 
 std::int32_t Ridge::evaluate(const double* points, std::int64_t count, std::int64_t dimension,
@@ -230,15 +231,15 @@ Owned<knell_trainer> Pairs::create_trainer(const knell_training_options& options
 }
 
 void Pairs::add_draws(const knell_flow* flow, std::int64_t count, const knell_pool* pool,
-                      Digest& digest) const {
+                      Hasher& hasher) const {
   Numbers draws(count * recipe.parameter_count);
   Numbers log_density(count);
   call(knell_flow_draw, flow, data.data(), recipe.data_count, recipe.seed, draws.data(),
        length_of(draws), pool);
   call(knell_flow_evaluate, flow, data.data(), recipe.data_count, draws.data(), length_of(draws),
        log_density.data(), count, pool);
-  digest.add(draws);
-  digest.add(log_density);
+  hasher.add(draws);
+  hasher.add(log_density);
 }
 
 Numbers points_near(Span<const double> centre, const Priors& priors, double share, size_t count) {
@@ -253,15 +254,15 @@ Numbers points_near(Span<const double> centre, const Priors& priors, double shar
   return points;
 }
 
-Numbers add_results(const knell_sampler* sampler, size_t dimension, Digest& digest) {
+Numbers add_results(const knell_sampler* sampler, size_t dimension, Hasher& hasher) {
   const auto summary = get<knell_summary>(knell_sampler_get_summary, sampler);
   Numbers trace(size_t{KNELL_TRACE_MAX_ROWS} * KNELL_TRACE_COLUMN_COUNT);
   get<std::int64_t>(knell_sampler_get_trace, sampler, trace.data(), length_of(trace));
   Numbers draws(summary.draw_count * summary.column_count);
   call_unconverged(knell_sampler_get_draws, sampler, draws.data(), length_of(draws));
-  digest.add_value(summary);
-  digest.add(trace);
-  digest.add(draws);
+  hasher.add_value(summary);
+  hasher.add(trace);
+  hasher.add(draws);
 
   Numbers points;
   for (std::int64_t i = 0; i < summary.draw_count; ++i) {
@@ -271,10 +272,10 @@ Numbers add_results(const knell_sampler* sampler, size_t dimension, Digest& dige
   return points;
 }
 
-Owned<knell_flow> add_results(const knell_trainer* trainer, Digest& digest) {
+Owned<knell_flow> add_results(const knell_trainer* trainer, Hasher& hasher) {
   auto flow = make<knell_flow>(knell_trainer_create_flow, trainer);
-  digest.add_value(get<knell_training_progress>(knell_trainer_get_progress, trainer));
-  digest.add_value(capi::hash<std::byte>(saved(knell_flow_save, flow.get())));
+  hasher.add_value(get<knell_training_progress>(knell_trainer_get_progress, trainer));
+  hasher.add_value(capi::hash<std::byte>(saved(knell_flow_save, flow.get())));
   return flow;
 }
 

@@ -6,7 +6,7 @@
 #include <array>
 #include <vector>
 
-#include "capi/selftest/digest.hpp"
+#include "capi/selftest/hasher.hpp"
 
 namespace knell::selftest {
 
@@ -21,6 +21,7 @@ struct Remnant {
     std::int64_t detector_count = 2;
     std::int64_t sample_count = 256;
     std::int64_t window = KNELL_WINDOW_TUKEY;
+    std::int64_t gate = KNELL_GATE_AUTO;
     std::int64_t oscillator_count = 2;
     std::int64_t preset = KNELL_PRESET_DEFAULT;
     double lambda_tilde = 800;
@@ -35,7 +36,7 @@ struct Remnant {
                                                     const knell_pool* pool) const;
 
   /// Adds all that a finished fit gives, the oscillators' evidence and the waveform's bands too.
-  void add_fit(const knell_sampler* sampler, const knell_pool* pool, Digest& digest) const;
+  void add_fit(const knell_sampler* sampler, const knell_pool* pool, Hasher& hasher) const;
 
   Priors priors;
   Numbers source;
@@ -68,13 +69,13 @@ struct Merger {
                                                     const knell_pool* pool) const;
 
   /// Adds all that a finished fit gives, the sky's modes and area too.
-  void add_fit(const knell_sampler* sampler, Digest& digest) const;
+  void add_fit(const knell_sampler* sampler, Hasher& hasher) const;
 
   /// An empty one that covers the segment.
   [[nodiscard]] Owned<knell_foreground> create_foreground() const;
 
   /// Finishes a foreground, and adds its signal in the segment.
-  void add_signal(knell_foreground* foreground, const knell_pool* pool, Digest& digest) const;
+  void add_signal(knell_foreground* foreground, const knell_pool* pool, Hasher& hasher) const;
 
   knell_observatory observatory;
   knell_tdi_layout layout;
@@ -110,7 +111,7 @@ struct Pairs {
 
   /// Adds a flow's draws for the first pair's data, and their densities.
   void add_draws(const knell_flow* flow, std::int64_t count, const knell_pool* pool,
-                 Digest& digest) const;
+                 Hasher& hasher) const;
 
   Recipe recipe;
   Numbers parameters;
@@ -122,10 +123,10 @@ Numbers points_near(Span<const double> centre, const Priors& priors, double shar
 
 /// Adds the summary, trace and draws of a finished run, converged or not. Returns the draws'
 /// first `dimension` columns.
-Numbers add_results(const knell_sampler* sampler, size_t dimension, Digest& digest);
+Numbers add_results(const knell_sampler* sampler, size_t dimension, Hasher& hasher);
 
 /// Adds a trainer's progress and the file of its flow, which it returns.
-Owned<knell_flow> add_results(const knell_trainer* trainer, Digest& digest);
+Owned<knell_flow> add_results(const knell_trainer* trainer, Hasher& hasher);
 
 /// The bytes from one of knell.h's `_save` functions.
 template <class Save, class Handle>

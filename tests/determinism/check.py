@@ -7,9 +7,11 @@ import re
 import shlex
 import subprocess
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from toolchains import ARM, LIBRARY, ROOT, Failure, Toolchain, output_of
+from toolchains import ARM, LIBRARY, LINKED, ROOT, Failure, Toolchain, output_of
 
 UNOPTIMISED = ("-Doptimization=0",)
 TOOLCHAINS = {
@@ -18,9 +20,10 @@ TOOLCHAINS = {
     "gcc-native": Toolchain("g++", ("-Dcpp_args=-march=native",)),
     "clang": Toolchain("clang++"),
     "clang-debug": Toolchain("clang++", UNOPTIMISED),
-    "aarch64": Toolchain(f"{ARM}-g++"),
+    # GCC warns of a NEON vector that `{}` was wrongly trusted to zero.
+    "aarch64": Toolchain(f"{ARM}-g++", ("-Dwerror=true",)),
 }
-CONFIGURATIONS = [*TOOLCHAINS, "glibc", "planted"]
+CONFIGURATIONS = [*TOOLCHAINS, "glibc", "planted", "fuzz"]
 GCC = TOOLCHAINS["gcc"]
 
 # IEEE 754 or C leaves these no freedom in any bit.
@@ -92,6 +95,19 @@ def check_planted(build: Path) -> str:
     return f"a reordered sum is found, by: {found[1]}"
 
 
+def check_fuzz(build: Path, runs: int) -> str:
+    """The fuzz target on the library as it is shipped, where it is far faster than under ASan."""
+    folder = folder_for(build, "fuzz")
+    program, corpus = folder / "determinism", folder / "corpus"
+    corpus.mkdir(exist_ok=True)
+    sources = sorted((ROOT / "fuzz/determinism").glob("*.cpp"))
+    flags = ["-std=c++20", "-fsanitize=fuzzer", f"-I{ROOT}", *LINKED]
+    output_of("clang++-22", "-o", program, *sources, build / LIBRARY, *flags)
+    options = [f"-runs={runs}", "-max_len=80", "-len_control=0", f"-artifact_prefix={folder}/"]
+    output_of(program, *options, corpus, ROOT / "fuzz/corpus/determinism")
+    return f"the same bytes for each of {runs} drawn problems"
+
+
 def record(build: Path) -> None:
     command = GCC.link(build, folder_for(build, "gcc") / "selftest", build / LIBRARY)
     done = subprocess.run(command, capture_output=True, text=True)
@@ -113,11 +129,15 @@ def cpu_seconds() -> float:
     return os.times().children_user + os.times().children_system
 
 
-def passes(build: Path, name: str) -> bool:
+def passes(build: Path, name: str, runs: int) -> bool:
     start = cpu_seconds()
-    special = {"glibc": check_glibc, "planted": check_planted}.get(name)
+    special: dict[str, Callable[[Path], str]] = {
+        "glibc": check_glibc,
+        "planted": check_planted,
+        "fuzz": partial(check_fuzz, runs=runs),
+    }
     try:
-        outcome = special(build) if special else check_toolchain(build, name)
+        outcome = special[name](build) if name in special else check_toolchain(build, name)
     except (Failure, OSError) as failure:
         print(f"{name}: FAILED\n{failure}", flush=True)
         return False
@@ -130,14 +150,16 @@ def main() -> None:
     parser.add_argument("build", type=Path, help=f"the build folder, with its {LIBRARY} made")
     parser.add_argument("names", nargs="*", help=f"of {', '.join(CONFIGURATIONS)}. Default: all")
     parser.add_argument("--record", action="store_true", help="record that build's hashes instead")
-    arguments = parser.parse_args()
+    parser.add_argument("--runs", type=int, default=500, help="the problems that `fuzz` draws")
+    arguments = parser.parse_intermixed_args()
     build = arguments.build.resolve()
     for name in set(arguments.names) - set(CONFIGURATIONS):
         parser.error(f"no configuration is called {name}; there are {', '.join(CONFIGURATIONS)}")
     if arguments.record:
         record(build)
-    elif [name for name in arguments.names or CONFIGURATIONS if not passes(build, name)]:
-        sys.exit(1)
+        return
+    outcomes = [passes(build, name, arguments.runs) for name in arguments.names or CONFIGURATIONS]
+    sys.exit(0 if all(outcomes) else 1)
 
 
 if __name__ == "__main__":

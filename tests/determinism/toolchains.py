@@ -10,6 +10,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 LIBRARY = "capi/libknell.a"
+LINKED = ("-pthread", "-lhwy", "-labsl_throw_delegate")
 ARM = "aarch64-linux-gnu"
 ARM_PACKAGES = ("libabsl-dev", "libeigen3-dev", "libhwy-dev", "libxxhash-dev", "nlohmann-json3-dev")
 
@@ -89,13 +90,7 @@ class Toolchain:
 
     def link(self, build: Path, program: Path, *inputs: Path) -> list[str | Path]:
         """Returns the command that runs the program."""
-        flags = [
-            "-std=c++20",
-            "-pthread",
-            f"-I{ROOT}/capi/include",
-            "-lhwy",
-            "-labsl_throw_delegate",
-        ]
+        flags = ["-std=c++20", f"-I{ROOT}/capi/include", *LINKED]
         emulator: list[str | Path] = []
         if self.is_arm:
             libraries = arm_sysroot(build) / "usr/lib" / ARM

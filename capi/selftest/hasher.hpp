@@ -1,12 +1,12 @@
 #pragma once
 
 #include "capi/calls.hpp"
-#include "capi/checkpoint.hpp"
+#include "capi/digest.hpp"
 
 namespace knell::selftest {
 
 /// A hash of every byte that it is shown, in order.
-class Digest {
+class Hasher {
  public:
   /// A number, or a struct with no padding.
   template <class Plain>
