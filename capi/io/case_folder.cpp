@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <list>
 
-#include "capi/io/files.hpp"
+#include "capi/io/folder_stand_in.hpp"
 #include "capi/io/text_table.hpp"
 
 namespace knell::io {
@@ -38,7 +38,7 @@ void set_parameters(const char* settings, Span<const Parameter> parameters, Span
 void require_bearable(double snr) {
   constexpr double kMaxSnr = 1e6;
   require(snr <= kMaxSnr, "the signal is too loud: its SNR is ", snr, "; expected at most ",
-          kMaxSnr);
+          kMaxSnr, ", so lower the amplitudes or the SNR, or raise the distance");
 }
 
 std::string line(std::string_view key, double value) {
@@ -83,15 +83,21 @@ std::optional<CopiedNoise> copy_noise(const char* psd_path, const char* asd_path
 
 void write_folder(const std::string& path, Span<const File> files, bool overwrite) {
   const fs::path folder = path;
-  std::error_code error;
-  const bool made = fs::create_directories(folder, error);
-  require(!error, path, ": cannot make this folder: ", error.message());
-  require(made || overwrite || fs::is_empty(folder), path,
+  make_folder(path);
+  const auto is_litter = [](const fs::directory_entry& entry) {
+    return is_temporary_name(entry.path().filename().string());
+  };
+  require(overwrite || std::ranges::all_of(fs::directory_iterator(folder), is_litter), path,
           ": the folder is not empty; choose another, or allow overwriting (--force)");
   std::list<AtomicFile> staged;
   for (const File& file : files) staged.emplace_back(folder / file.name).write(file.bytes);
-  fs::remove(folder / files.back().name);
+  for (AtomicFile& file : staged) file.flush();
+
+  FolderStandIn stand_in(path);
+  // Where there is no stand-in, the last file at least shows whether the folder is whole.
+  staged.back().remove_earlier();
   for (AtomicFile& file : staged) file.commit();
+  stand_in.step_down();
 }
 
 }  // namespace knell::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,18 @@ std::string read_file(const std::string& path, size_t max_bytes);
 
 /// What errno says.
 std::string last_error();
+
+/// Throws for what errno says: a full disk or the like is the system's fault, and the rest the
+/// path's.
+[[noreturn]] void fail_to_write(const std::string& path, std::string_view what);
+
+/// With any parents that it lacks.
+void make_folder(const std::string& path);
+
+/// The hidden name under which a file or a folder is prepared. It is the same in every run, so what
+/// a killed run left is found, and cannot pile up.
+std::string temporary_name(const std::string& name);
+bool is_temporary_name(std::string_view name);
 
 /// False, with errno set, if not all could be written.
 bool write_all(int descriptor, std::string_view bytes);
@@ -42,15 +55,25 @@ class AtomicFile {
 
   void write(std::string_view bytes);
 
-  /// Waits until the bytes are on the disk, and then gives the file its name.
+  /// Waits until the bytes are on the disk. Do so for files that belong together before any is
+  /// committed, so that a full disk changes none of them.
+  void flush();
+
+  /// Removes the file that this is to replace.
+  void remove_earlier();
+
+  /// Flushes, and then gives the file its name.
   void commit();
 
  private:
+  [[nodiscard]] bool claim_temporary();
   [[noreturn]] void fail() const;
 
   std::string path_;
-  std::string temporary_;
-  int descriptor_ = -1;
+  std::optional<Descriptor> folder_;
+  std::string name_, temporary_;  ///< In the folder.
+  std::optional<Descriptor> file_;
+  bool is_flushed_ = false;
 };
 
 }  // namespace knell::io

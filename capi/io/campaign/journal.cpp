@@ -111,9 +111,7 @@ Journal::Journal(std::shared_ptr<const Study> study, const std::string& folder, 
       path_(fs::path(folder) / (shard_count == 1
                                     ? "all.journal"
                                     : concat("shard-", shard, "-of-", shard_count, ".journal"))) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  require(!error, folder, ": cannot make this folder: ", error.message());
+  make_folder(folder);
   const RecordIndex records(*study_, folder);
   for (size_t fit = shard; fit < study_->fit_count(); fit += shard_count) {
     ++fit_count_;
@@ -125,7 +123,7 @@ Journal::Journal(std::shared_ptr<const Study> study, const std::string& folder, 
 
   const int file =
       *file_.emplace(open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
-  if (file < 0) capi::refuse(path_, ": cannot write it: ", last_error());
+  if (file < 0) fail_to_write(path_, "cannot write it");
   // Some cluster file systems have no locks, and fail in other ways.
   const bool is_taken = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
   require(!is_taken, path_, ": a campaign is still writing it; give each job its own --shard");

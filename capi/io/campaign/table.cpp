@@ -98,6 +98,7 @@ Collected collect_table(const Study& study, const std::string& folder, bool allo
   const Json summary = statistics.summarise();
   AtomicFile summary_file(std::filesystem::path(folder) / "statistics.json");
   summary_file.write(summary.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+  table.flush();
   summary_file.commit();
   table.commit();
 
