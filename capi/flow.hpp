@@ -32,10 +32,12 @@ struct Flow {
   std::vector<float> weights;
   std::string training;                   ///< How it was made, for people to read.
   std::optional<OwnedScope> black_holes;  ///< If that is what it was trained on.
+  std::uint64_t file_hash = 0;
 };
 
 }  // namespace knell::capi
 
 struct knell_flow {
   std::shared_ptr<const knell::capi::Flow> flow;
+  std::string name = "(unnamed)";
 };

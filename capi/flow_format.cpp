@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "capi/boundary.hpp"
+#include "capi/digest.hpp"
 #include "capi/safetensors.hpp"
 
 namespace knell::capi {
@@ -202,6 +203,7 @@ Flow decode_flow(std::string_view bytes) {
   require(reader.text("format_version") == kFormatVersion, "the weights have format ",
           reader.text("format_version"), "; this knell reads format ", kFormatVersion);
   Flow flow;
+  flow.file_hash = hash_bytes(bytes.data(), bytes.size());
   flow.shape = decode_shape(reader);
   flow.centres = reader.values<double>("centres", {flow.shape.example_size()});
   flow.spreads = reader.values<double>("spreads", {flow.shape.example_size()});

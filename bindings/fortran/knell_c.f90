@@ -1224,6 +1224,15 @@ module knell_c
       integer(c_int32_t) :: knell_mbhb_get_diagnostics
     end function
 
+    function knell_mbhb_get_weights(sampler, name, hash, error) bind(c)
+      import
+      type(c_ptr), value :: sampler
+      type(c_ptr), intent(out) :: name
+      integer(c_int64_t), intent(inout), optional :: hash
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_mbhb_get_weights
+    end function
+
     function knell_galaxy_draw(seed, first, binaries, length, pool, error) bind(c)
       import
       integer(c_int64_t), value :: seed
@@ -1423,6 +1432,14 @@ module knell_c
       type(c_ptr), intent(out) :: flow
       type(knell_error), intent(inout), optional :: error
       integer(c_int32_t) :: knell_flow_load
+    end function
+
+    function knell_flow_set_name(flow, name, error) bind(c)
+      import
+      type(c_ptr), value :: flow
+      character(kind=c_char), intent(in), optional :: name(*)
+      type(knell_error), intent(inout), optional :: error
+      integer(c_int32_t) :: knell_flow_set_name
     end function
 
     function knell_flow_get_shape(flow, parameter_count, data_count, error) bind(c)

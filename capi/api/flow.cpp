@@ -63,6 +63,10 @@ knell_status knell_flow_save(const knell_flow* flow, void* buffer, int64_t capac
   });
 }
 
+knell_status knell_flow_set_name(knell_flow* flow, const char* name, knell_error* error) {
+  return guard(error, [&] { deref(flow, "flow").name = text_of(name, "name"); });
+}
+
 knell_status knell_flow_get_shape(const knell_flow* flow, int64_t* parameter_count,
                                   int64_t* data_count, knell_error* error) {
   return guard(error, [&] {

@@ -52,6 +52,8 @@ class ExactRun final : public ModelSampler<MbhbModel, MbhbFit> {
             found.started_from_flow ? 1 : 0};
   }
 
+  [[nodiscard]] const FlowForFit* flow() const { return flow_ ? &*flow_ : nullptr; }
+
  private:
   std::optional<FlowForFit> flow_;  ///< Keeps its arrays alive.
 };
@@ -83,6 +85,8 @@ class FlowOnlyRun final : public knell_sampler {
     const mbhb::FastLikelihood& fast = draws_.likelihood();
     return {draws_.search_snr(), static_cast<int64_t>(fast.node_count()), fast.error(), 1};
   }
+
+  [[nodiscard]] const FlowForFit* flow() const { return &flow_; }
 
  private:
   MbhbFlowDraws carve(Arena& arena) const {
@@ -116,6 +120,15 @@ std::unique_ptr<knell_sampler> make_run(const std::shared_ptr<const MbhbModel>& 
   return std::make_unique<FlowOnlyRun>(std::move(setup), model, flow);
 }
 
+/// Calls `use` with the run as what it is.
+template <class Use>
+void with_run(const knell_sampler* sampler, Use use) {
+  const knell_sampler* run = &deref(sampler, "sampler");
+  if (const auto* exact = dynamic_cast<const ExactRun*>(run)) return use(*exact);
+  if (const auto* approximate = dynamic_cast<const FlowOnlyRun*>(run)) return use(*approximate);
+  refuse("the sampler was not made by knell_mbhb_create_sampler");
+}
+
 }  // namespace
 
 knell_status knell_mbhb_create_sampler(const knell_mbhb* likelihood, const knell_prior* priors,
@@ -131,13 +144,18 @@ knell_status knell_mbhb_create_sampler(const knell_mbhb* likelihood, const knell
 knell_status knell_mbhb_get_diagnostics(const knell_sampler* sampler,
                                         knell_mbhb_diagnostics* diagnostics, knell_error* error) {
   return guard(error, [&] {
-    const knell_sampler* run = &deref(sampler, "sampler");
-    if (const auto* exact = dynamic_cast<const ExactRun*>(run)) {
-      deref(diagnostics, "diagnostics") = exact->diagnostics();
-    } else if (const auto* approximate = dynamic_cast<const FlowOnlyRun*>(run)) {
-      deref(diagnostics, "diagnostics") = approximate->diagnostics();
-    } else {
-      refuse("the sampler was not made by knell_mbhb_create_sampler");
-    }
+    with_run(sampler,
+             [&](const auto& run) { deref(diagnostics, "diagnostics") = run.diagnostics(); });
+  });
+}
+
+knell_status knell_mbhb_get_weights(const knell_sampler* sampler, const char** name, uint64_t* hash,
+                                    knell_error* error) {
+  return guard(error, [&] {
+    with_run(sampler, [&](const auto& run) {
+      const FlowForFit* flow = run.flow();
+      deref(name, "name") = flow != nullptr ? flow->name() : "";
+      deref(hash, "hash") = flow != nullptr ? flow->file_hash() : 0;
+    });
   });
 }

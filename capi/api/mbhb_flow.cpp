@@ -154,7 +154,8 @@ class SimulatedExamples final : public ExampleSource {
 
 FlowForFit::FlowForFit(const knell_flow* stated, const mbhb::Likelihood& likelihood,
                        const knell_mbhb_info& info, Span<const Prior> priors)
-    : flow_(stated != nullptr ? stated->flow : built_in_flow()), is_built_in_(stated == nullptr) {
+    : flow_(stated != nullptr ? stated->flow : built_in_flow()) {
+  if (stated != nullptr) name_ = stated->name;
   const std::optional<OwnedScope>& owned = flow_->black_holes;
   if (!owned) refuse("the flow was trained on other pairs, and not on black holes");
   view_ = {flow_->model(), owned->view()};
@@ -172,7 +173,7 @@ FlowForFit::FlowForFit(const knell_flow* stated, const mbhb::Likelihood& likelih
 
 void FlowForFit::add_to(Digest& digest) const {
   digest.hash = hash<float>(flow_->weights, digest.hash);
-  if (!is_built_in_) digest.sketch.add_exact(hash<float>(flow_->weights));
+  if (name_) digest.sketch.add_exact(hash<float>(flow_->weights));
 }
 
 knell_status knell_mbhb_create_trainer(const knell_observatory* observatory,

@@ -14,12 +14,14 @@ class FlowForFit {
              const knell_mbhb_info& info, Span<const Prior> priors);
 
   [[nodiscard]] const mbhb::TrainedFlow& view() const { return view_; }
+  [[nodiscard]] const char* name() const { return name_ ? name_->c_str() : "(built in)"; }
+  [[nodiscard]] std::uint64_t file_hash() const { return flow_->file_hash; }
   /// Adds the network's numbers. A later release may finish a run with its own built-in flow.
   void add_to(Digest& digest) const;
 
  private:
   std::shared_ptr<const Flow> flow_;
-  bool is_built_in_;
+  std::optional<std::string> name_;  ///< Unless it is the built-in one.
   mbhb::TrainedFlow view_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "capi/api/pool.hpp"
 #include "capi/checkpoint.hpp"
+#include "capi/flow_format.hpp"
 
 using namespace knell;
 using namespace knell::capi;
@@ -224,7 +225,10 @@ knell_status knell_trainer_create_flow(const knell_trainer* trainer, knell_flow*
                                        knell_error* error) {
   return create(flow, error, [&] {
     auto made = std::make_unique<knell_flow>();
-    made->flow = std::make_shared<const Flow>(flow_of(deref(trainer, "trainer")));
+    Flow trained = flow_of(deref(trainer, "trainer"));
+    const std::string file = encode_flow(trained);
+    trained.file_hash = hash_bytes(file.data(), file.size());
+    made->flow = std::make_shared<const Flow>(std::move(trained));
     return made;
   });
 }

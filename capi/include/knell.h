@@ -760,6 +760,11 @@ typedef struct knell_mbhb_diagnostics {
 knell_status knell_mbhb_get_diagnostics(const knell_sampler* sampler,
                                         knell_mbhb_diagnostics* diagnostics, knell_error* error);
 
+/* Which flow a fit uses: its name, which lives as long as the sampler, and the XXH3 hash of its
+ * file's bytes. The name is "(built in)" for that one, and empty for the method exact. */
+knell_status knell_mbhb_get_weights(const knell_sampler* sampler, const char** name, uint64_t* hash,
+                                    knell_error* error);
+
 /* ---- The Galactic foreground ----------------------------------------------------------------- */
 
 /* A Galactic binary is a row of the LISA Data Challenge's Amplitude, Frequency (in Hz, at time 0),
@@ -804,7 +809,7 @@ knell_status knell_foreground_add_binaries(knell_foreground* foreground, const d
                                            int64_t length, const knell_pool* pool,
                                            knell_error* error);
 
-/* Adds the first `count` binaries of knell_galaxy_draw. */
+/* Adds the first `count` binaries of knell_galaxy_draw, up to 10^9. */
 knell_status knell_foreground_add_population(knell_foreground* foreground, uint64_t seed,
                                              int64_t count, const knell_pool* pool,
                                              knell_error* error);
@@ -899,6 +904,9 @@ knell_status knell_flow_save(const knell_flow* flow, void* buffer, int64_t capac
                              int64_t* length, knell_error* error);
 knell_status knell_flow_load(const void* buffer, int64_t length, knell_flow** flow,
                              knell_error* error);
+
+/* What results call the flow: at first "(unnamed)", or the path that knell_flow_read was given. */
+knell_status knell_flow_set_name(knell_flow* flow, const char* name, knell_error* error);
 
 knell_status knell_flow_get_shape(const knell_flow* flow, int64_t* parameter_count,
                                   int64_t* data_count, knell_error* error);

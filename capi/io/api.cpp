@@ -132,7 +132,9 @@ knell_status knell_checkpoint_write(const knell_sampler* sampler, const char* pa
 
 knell_status knell_checkpoint_read(knell_sampler* sampler, const char* path, int64_t* found,
                                    knell_error* error) {
-  return guard(error, [&] { io::read_checkpoint(knell_sampler_load, sampler, path, found); });
+  return guard(error, [&] {
+    io::read_checkpoint(knell_sampler_load, knell_sampler_save, sampler, path, found);
+  });
 }
 
 knell_status knell_result_check_path(const char* path, knell_error* error) {

@@ -35,6 +35,8 @@ void read_flow(const CaseTable& table, Case& analysis) {
   const std::string path = table.locate(table.text("weights"));
   try {
     analysis.flow = Owned<knell_flow>(get<knell_flow*>(knell_flow_read, path.c_str()));
+    // As the case has it, so that a result does not depend on the working folder.
+    call(knell_flow_set_name, analysis.flow.get(), table.text("weights").c_str());
     analysis.sampler_options.flow = analysis.flow.get();
   } catch (const capi::Failure& failure) {
     if (failure.status() != KNELL_INVALID_INPUT) throw;

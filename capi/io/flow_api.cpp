@@ -14,9 +14,11 @@ constexpr size_t kMaxWeightsBytes = size_t{1} << 31;
 knell_status knell_flow_read(const char* path, knell_flow** flow, knell_error* error) {
   return create(flow, error, [&] {
     const std::string bytes = io::read_file(io::path_of(path), kMaxWeightsBytes);
-    return io::Owned<knell_flow>(io::within(path, [&] {
+    io::Owned<knell_flow> loaded(io::within(path, [&] {
       return io::get<knell_flow*>(knell_flow_load, bytes.data(), length_of(bytes));
     }));
+    io::call(knell_flow_set_name, loaded.get(), path);
+    return loaded;
   });
 }
 
@@ -39,5 +41,7 @@ knell_status knell_trainer_write(const knell_trainer* trainer, const char* path,
 
 knell_status knell_trainer_read(knell_trainer* trainer, const char* path, int64_t* found,
                                 knell_error* error) {
-  return guard(error, [&] { io::read_checkpoint(knell_trainer_load, trainer, path, found); });
+  return guard(error, [&] {
+    io::read_checkpoint(knell_trainer_load, knell_trainer_save, trainer, path, found);
+  });
 }

@@ -44,6 +44,14 @@ void describe_start(const Posterior& posterior, const knell_mbhb_diagnostics& di
                             : "the blind search, since the flow had no answer");
 }
 
+void record_weights(const knell_sampler* sampler, Findings& findings) {
+  const char* name = nullptr;
+  const auto hash = get<uint64_t>(knell_mbhb_get_weights, sampler, &name);
+  if (hash == 0) return;
+  findings.entries.push_back({"weights/path", std::string(name)});
+  findings.entries.push_back({"weights/xxh3", absl::StrFormat("%016x", hash)});
+}
+
 class MbhbModel final : public Model {
  public:
   MbhbModel(const knell_observatory& observatory, Owned<knell_mbhb> likelihood)
@@ -98,6 +106,7 @@ class MbhbModel final : public Model {
                         {"diagnostics/node_count", diagnostics.node_count},
                         {"diagnostics/started_from_flow", diagnostics.started_from_flow}};
     describe_start(posterior, diagnostics, findings);
+    record_weights(posterior.sampler, findings);
     examine_fast_likelihood(posterior, diagnostics.fast_likelihood_error, pool, findings);
     const size_t best = best_draw(posterior);
     check_edges(posterior, findings.advisories);

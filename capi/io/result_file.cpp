@@ -61,7 +61,11 @@ Json resolved_case(const FitResult& result) {
 
 void add_entries(Span<const Findings::Entry> entries, Json& ours) {
   for (const auto& [path, value] : entries) {
-    ours[Json::json_pointer("/" + path)] = std::visit([](const auto& v) { return Json(v); }, value);
+    Json entry = std::visit([](const auto& v) { return Json(v); }, value);
+    // A file's name need not be UTF-8, but a result must be.
+    if (entry.is_string())
+      entry = Json::parse(entry.dump(-1, ' ', false, Json::error_handler_t::replace));
+    ours[Json::json_pointer("/" + path)] = std::move(entry);
   }
 }
 

@@ -21,13 +21,14 @@ void write_saved(Save save, const Handle* handle, const char* path) {
 }
 
 /// A file that is not there yet is no fault, provided that one can be written.
-template <class Load, class Handle>
-void read_checkpoint(Load load, Handle* handle, const char* path, int64_t* found) {
-  constexpr size_t kMaxBytes = size_t{1} << 34;
+template <class Load, class Save, class Handle>
+void read_checkpoint(Load load, Save save, Handle* handle, const char* path, int64_t* found) {
+  // One of other settings is read, so that the refusal can name them.
+  constexpr size_t kSpareBytes = size_t{1} << 30;
   const AtomicFile trial(path_of(path));
   capi::deref(found, "found") = std::filesystem::exists(path) ? 1 : 0;
   if (*found == 0) return;
-  const std::string bytes = read_file(path, kMaxBytes);
+  const std::string bytes = read_file(path, get<int64_t>(save, handle, nullptr, 0) + kSpareBytes);
   within(path, [&] { call(load, handle, bytes.data(), capi::length_of(bytes)); });
 }
 

@@ -1,6 +1,8 @@
 """The black holes' flow: the built-in model, its limits, and `knell train`."""
 
+import ctypes
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -34,6 +36,12 @@ def simulate(folder, *options):
     knell("simulate", "--model", "mbhb", "--out", folder, *options)
     (folder / "truth.toml").unlink()
     return folder
+
+
+def xxh3(path):
+    hasher = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
+    hasher.restype = ctypes.c_uint64
+    return f"{hasher(path.read_bytes(), ctypes.c_size_t(path.stat().st_size)):016x}"
 
 
 def columns(result):
@@ -97,7 +105,9 @@ def test_flow_only_is_labelled_approximate_and_repeats_to_the_byte(tmp_path):
     kept = "--weights", WEIGHTS, "--checkpoint", tmp_path / "checkpoint"
     knell(*command, tmp_path / "b.json", "--threads", 3, *kept)
     assert "resuming" in knell(*command, tmp_path / "c.json", *kept).stderr
-    assert len({without_timing(tmp_path / f"{name}.json") for name in "abc"}) == 1
+    assert without_timing(tmp_path / "b.json") == without_timing(tmp_path / "c.json")
+    named = without_timing(tmp_path / "a.json").replace(b"(built in)", bytes(WEIGHTS))
+    assert named == without_timing(tmp_path / "b.json")
 
     knell(*command, tmp_path / "a.hdf5")
     for name in "a.json", "a.hdf5":
@@ -128,7 +138,21 @@ def test_flow_notices_a_network_that_is_wrong_and_searches_blindly(tmp_path):
         save_file(tensors, tmp_path / "wrong.safetensors", weights.metadata())
     rescued = fit(tmp_path, "--method", "flow", "--weights", tmp_path / "wrong.safetensors")
     assert ours(rescued)["diagnostics"]["started_from_flow"] == 0
-    assert rescued["posterior"] == fit(tmp_path)["posterior"]
+    exact = fit(tmp_path)
+    assert rescued["posterior"] == exact["posterior"]
+    assert ours(rescued)["weights"]["xxh3"] == xxh3(tmp_path / "wrong.safetensors")
+    assert "weights" not in ours(exact)
+
+
+def test_a_result_says_which_weights_it_came_from(tmp_path):
+    simulate(tmp_path)
+    options = "--method", "flow-only", "--draws", 100
+    assert ours(fit(tmp_path, *options))["weights"] == {"path": "(built in)", "xxh3": xxh3(WEIGHTS)}
+    (tmp_path / os.fsdecode(b"caf\xe9")).symlink_to(WEIGHTS)
+    command = "fit", "case.toml", *options, "--weights", os.fsdecode(b"caf\xe9"), "--out", "r.h5"
+    knell(*command, cwd=tmp_path)
+    recorded = bilby.core.result.read_in_result(str(tmp_path / "r.h5")).meta_data["knell"]
+    assert recorded["weights"] == {"path": "caf\ufffd", "xxh3": xxh3(WEIGHTS)}
 
 
 @pytest.mark.parametrize(
@@ -139,6 +163,7 @@ def test_flow_notices_a_network_that_is_wrong_and_searches_blindly(tmp_path):
         ("--start-time 2530000", "", "", "the segment starts 62000 s before"),
         ("--maximum-frequency 0.01", "", "", "the band is"),
         ("", PRESET, "chi_1 = { minimum = 0, maximum = 1 }", "the prior of chi_1"),
+        ("", PRESET, "chirp_mass = { minimum = 1e5, maximum = 2e6 }", "the prior of chirp_mass"),
         ("", PRESET, "psi = 1", "the prior of psi"),
         ("", PRESET, 'mass_ratio = { kind = "log-uniform", minimum = 0.1, maximum = 1 }', "kind"),
         ("", "[data]", '[data]\npsd_file = "psd.txt"', "the noise's PSD at"),
@@ -190,6 +215,7 @@ def test_a_flow_trained_for_a_case_records_it_and_fits_it(tmp_path):
     masses = columns(result)["chirp_mass"]
     assert abs(masses.mean() - 2e6) < 4 * masses.std() < 4e5
     assert ours(result)["case"]["sampler"]["weights"] == "lisa.safetensors"
+    assert ours(result)["weights"] == {"path": "lisa.safetensors", "xxh3": xxh3(path)}
 
 
 def test_a_brief_training_brings_a_warning_and_a_flow_reads_its_own_band_alone(tmp_path):

@@ -1151,6 +1151,14 @@ knell_mbhb_get_diagnostics(sampler, diagnostics, error) =
         error::Ptr{knell_error},
     )::Int32
 
+knell_mbhb_get_weights(sampler, name, hash, error) =
+    @ccall libknell.knell_mbhb_get_weights(
+        sampler::Ptr{knell_sampler},
+        name::Ptr{Cstring},
+        hash::Ptr{UInt64},
+        error::Ptr{knell_error},
+    )::Int32
+
 knell_galaxy_draw(seed, first, binaries, length, pool, error) =
     @ccall libknell.knell_galaxy_draw(
         seed::UInt64,
@@ -1327,6 +1335,13 @@ knell_flow_load(buffer, length, flow, error) =
         buffer::Ptr{Cvoid},
         length::Int64,
         flow::Ptr{Ptr{knell_flow}},
+        error::Ptr{knell_error},
+    )::Int32
+
+knell_flow_set_name(flow, name, error) =
+    @ccall libknell.knell_flow_set_name(
+        flow::Ptr{knell_flow},
+        name::Cstring,
         error::Ptr{knell_error},
     )::Int32
 
