@@ -40,6 +40,10 @@ void require_finite(Span<const double> values, std::string_view name) {
   }
 }
 
+void require_between(double value, double low, double high, std::string_view name) {
+  require(value >= low && value <= high, name, " is ", value, "; expected ", low, " to ", high);
+}
+
 void require_within(std::int64_t value, std::int64_t low, std::int64_t high,
                     std::string_view name) {
   require(value >= low && value <= high, name, " is ", value, "; expected ", low, " to ", high);

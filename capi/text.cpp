@@ -39,13 +39,18 @@ double dissimilarity(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-void copy_text(std::string_view text, Span<char> buffer) {
-  if (buffer.empty()) return;
-  size_t length = std::min(text.size(), buffer.size() - 1);
+std::string_view first_characters(std::string_view text, size_t max_bytes) {
+  size_t length = std::min(text.size(), max_bytes);
   const auto continues_character = [](char byte) { return (byte & 0xC0) == 0x80; };
   while (length > 0 && length < text.size() && continues_character(text[length])) --length;
-  copy(text.substr(0, length), buffer);
-  buffer[length] = '\0';
+  return text.substr(0, length);
+}
+
+void copy_text(std::string_view text, Span<char> buffer) {
+  if (buffer.empty()) return;
+  text = first_characters(text, buffer.size() - 1);
+  copy(text, buffer);
+  buffer[text.size()] = '\0';
 }
 
 std::optional<size_t> find_name(std::string_view name, Names known) {
@@ -55,7 +60,7 @@ std::optional<size_t> find_name(std::string_view name, Names known) {
 }
 
 std::string unknown_name(std::string_view what, std::string_view name, Names known) {
-  name = name.substr(0, kLongestQuotedName);
+  name = first_characters(name, kLongestQuotedName);
   const auto* const nearest = std::min_element(known.begin(), known.end(), [&](auto a, auto b) {
     return dissimilarity(name, a) < dissimilarity(name, b);
   });

@@ -44,7 +44,10 @@ std::string join(const Range& pieces, std::string_view separator = ", ") {
   return text;
 }
 
-/// Copies as much as fits in `buffer` with a final NUL, and cuts no UTF-8 character.
+/// It cuts no UTF-8 character.
+std::string_view first_characters(std::string_view text, size_t max_bytes);
+
+/// Copies as many characters as fit in `buffer` with a final NUL.
 void copy_text(std::string_view text, Span<char> buffer);
 
 using Names = Span<const std::string_view>;

@@ -75,6 +75,8 @@ void campaign(CampaignArguments arguments) {
   if (ranks > 1 && !arguments.collects) become_rank(arguments, ranks);
   const auto study = read_study(arguments);
   if (!arguments.collects) {
+    // A bad count is refused before the folder is made.
+    make(knell_pool_free, knell_pool_create, arguments.threads);
     JournalDesk desk(study.get(), arguments);
     run_fits(study.get(), arguments.threads, desk);
   }

@@ -3,13 +3,17 @@
 // knell.h with exceptions and destructors.
 
 #include <knell.h>
+#include <malloc.h>
+#include <sys/resource.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <memory>
 #include <sstream>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 namespace knell::cli {
 
@@ -60,9 +64,22 @@ inline Owned<knell_case> read_case(const std::string& path) {
   return analysis;
 }
 
+/// glibc reserves 64 MiB of addresses for each thread that allocates. Under a batch system's cap on
+/// addresses, that would leave 64 threads nothing of 4 GiB. This gives them an eighth of the cap.
+inline void spare_address_space() {
+#ifdef M_ARENA_MAX
+  constexpr rlim_t kCapPerArena = rlim_t{512} << 20;
+  constexpr rlim_t kAmpleArenas = 1024;
+  rlimit cap = {};
+  if (getrlimit(RLIMIT_AS, &cap) != 0 || cap.rlim_cur / kCapPerArena >= kAmpleArenas) return;
+  mallopt(M_ARENA_MAX, 1 + static_cast<int>(cap.rlim_cur / kCapPerArena));
+#endif
+}
+
 inline void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw Failure(kExitFailure, "cannot write to standard output");
+    throw Failure(kExitFailure,
+                  "cannot write to standard output: " + std::generic_category().message(errno));
   }
 }
 

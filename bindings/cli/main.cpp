@@ -32,6 +32,14 @@ CLI::Option* add_count(CLI::App& command, const char* name, Integer& value, cons
   return command.add_option(name, value, help)->transform(CLI::Validator(check_whole_number, ""));
 }
 
+/// knell.h would take 0 for "the default".
+template <class Integer>
+void add_size(CLI::App& command, const char* name, Integer& value, const char* help) {
+  add_count(command, name, value, help)->check([](const std::string& text) {
+    return text == "0" ? "expected 1 or more, not 0" : "";
+  });
+}
+
 /// NaN, which knell.h takes for "not given", is no value to state or to show as a default.
 void add_number(CLI::App& command, const char* name, double& value, const char* help) {
   CLI::Option* option = command.add_option(name, value, help)->check([](const std::string& text) {
@@ -64,6 +72,13 @@ void add_threads(CLI::App& command, std::int64_t& threads) {
   add_count(command, "--threads", threads, "Default: one for each core. No result depends on it");
 }
 
+void add_checkpoint_interval(CLI::App& command, double& interval_s) {
+  add_number(command, "--checkpoint-interval", interval_s, "In seconds");
+  command.get_option("--checkpoint-interval")->check([](const std::string& text) {
+    return text.starts_with('-') ? "expected 0 or more seconds, not " + text : "";
+  });
+}
+
 void add_fit(CLI::App& app, FitArguments& arguments) {
   CLI::App& command = *app.add_subcommand("fit", "Sample a case's posterior");
   command.add_option("case", arguments.case_path, "The case file")->required();
@@ -80,15 +95,15 @@ void add_fit(CLI::App& app, FitArguments& arguments) {
              "and flow corrects them. For a post-merger, flow adds a normalising flow's moves");
   command.add_option("--weights", arguments.weights_path,
                      "A flow from knell train. Default: the built-in one, for Taiji");
-  add_count(command, "--draws", arguments.draws,
-            "Effective draws. Default: 4096, or for flow-only, 20000");
+  add_size(command, "--draws", arguments.draws,
+           "Effective draws. Default: 4096, or for flow-only, 20000");
   command.add_flag("--fit-subsets", arguments.fit_subsets,
                    "Also fit each subset of oscillators whose evidence the draws do not give");
   command.add_option("--signal", arguments.signal_path,
                      "A noise-free post-merger signal, for the fitting factor");
   command.add_option("--checkpoint", arguments.checkpoint_path,
                      "Resume from this file, and save to it at intervals and when stopped");
-  add_number(command, "--checkpoint-interval", arguments.checkpoint_interval_s, "In seconds");
+  add_checkpoint_interval(command, arguments.checkpoint_interval_s);
   command.callback([&] { fit(arguments); });
 }
 
@@ -104,17 +119,17 @@ void add_train(CLI::App& app, TrainArguments& arguments) {
   add_choice(command, "--path", options.path,
              {{"trig", KNELL_PATH_TRIG}, {"linear", KNELL_PATH_LINEAR}},
              "Default: trig, which preserves the variance");
-  add_count(command, "--rounds", options.rounds, "Of 32 steps each");
-  add_count(command, "--batch-size", options.batch_size, "A multiple of 128");
+  add_size(command, "--rounds", options.rounds, "Of 32 steps each");
+  add_size(command, "--batch-size", options.batch_size, "A multiple of 128");
   add_number(command, "--learning-rate", options.learning_rate, "At its peak");
-  add_count(command, "--embedding-width", options.embedding_width, "Of the data's network");
-  add_count(command, "--embedding-blocks", options.embedding_blocks, "Its residual blocks");
-  add_count(command, "--width", options.width, "Of the velocity's network");
-  add_count(command, "--blocks", options.blocks, "Its residual blocks");
+  add_size(command, "--embedding-width", options.embedding_width, "Of the data's network");
+  add_size(command, "--embedding-blocks", options.embedding_blocks, "Its residual blocks");
+  add_size(command, "--width", options.width, "Of the velocity's network");
+  add_size(command, "--blocks", options.blocks, "Its residual blocks");
   command.add_option(
       "--checkpoint", arguments.checkpoint_path,
       "Resume from this file, and save to it. Default: beside the weights, until they are written");
-  add_number(command, "--checkpoint-interval", arguments.checkpoint_interval_s, "In seconds");
+  add_checkpoint_interval(command, arguments.checkpoint_interval_s);
   command.callback([&] { train(arguments); });
 }
 
@@ -290,7 +305,10 @@ int run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : kExitBadInput;
+    std::ostringstream help;
+    const int status = app.exit(error, help);
+    print(help.str());
+    return status == 0 ? 0 : kExitBadInput;
   }
   if (!app.get_subcommands().empty()) return 0;
   std::fputs(app.help().c_str(), stderr);
@@ -301,6 +319,7 @@ int run(int argc, char** argv) {
 }  // namespace knell::cli
 
 int main(int argc, char** argv) {
+  knell::cli::spare_address_space();
   try {
     return knell::cli::run(argc, argv);
   } catch (const std::exception& error) {

@@ -147,6 +147,7 @@ void run_rank(const std::vector<std::string>& words, int thread_support) {
 }  // namespace knell::cli
 
 int main(int argc, char** argv) {
+  knell::cli::spare_address_space();
   int thread_support = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &thread_support);
   knell::cli::or_abort([&] { knell::cli::run_rank({argv + 1, argv + argc}, thread_support); });

@@ -261,7 +261,9 @@ knell_status knell_foreground_add_population(knell_foreground* foreground, uint6
                                              int64_t count, const knell_pool* pool,
                                              knell_error* error) {
   return guard(error, [&] {
-    require(count >= 0, "the population's size is negative: ", count);
+    // Some thirty Galaxies, which take minutes.
+    constexpr int64_t kMaxCount = 1'000'000'000;
+    require_within(count, 0, kMaxCount, "the population's size");
     const std::shared_ptr<Executor> executor = executor_of(pool);
     add_binaries(foreground, count, *executor, [&](size_t done, Span<Binary> room) {
       draw_in_parallel(seed, done, room, *executor);

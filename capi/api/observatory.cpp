@@ -11,6 +11,7 @@ namespace {
 static_assert(KNELL_MBHB_DIMENSION == mbhb::kParameterCount);
 
 constexpr double kLongestTimeS = 1e10;
+constexpr double kLargestAngleRad = 1000;
 
 constexpr knell_observatory kDefaultObservatory = {
     sizeof(knell_observatory), "taiji", 0, 0, 1, KNELL_GEOMETRY_DEFAULT, 0, 0, nullptr, nullptr, 0};
@@ -48,8 +49,9 @@ detector::TdiNoise noise_of(const knell_observatory& stated) {
 
 SpaceDetector::SpaceDetector(const knell_observatory* stated, int64_t domain)
     : noise(noise_of(sized(stated, "observatory"))) {
-  require_finite(stated->orbit_phase_rad, "orbit_phase");
-  require_finite(stated->rotation_phase_rad, "rotation_phase");
+  require_between(stated->orbit_phase_rad, -kLargestAngleRad, kLargestAngleRad, "orbit_phase");
+  require_between(stated->rotation_phase_rad, -kLargestAngleRad, kLargestAngleRad,
+                  "rotation_phase");
   require_within(stated->geometry, KNELL_GEOMETRY_DEFAULT, KNELL_GEOMETRY_ARRIVAL, "geometry");
   require_time(stated->reference_time_s, "reference_time");
   const bool at_arrival = stated->geometry == KNELL_GEOMETRY_DEFAULT

@@ -18,6 +18,19 @@ static_assert(KNELL_SPECTRAL_TYPE_III == static_cast<int>(SpectralType::kIII) &&
               KNELL_TYPE_SHARE_COUNT == kSpectralTypeNames.size() &&
               KNELL_PARAMETERS_PER_OSCILLATOR == kFieldCount);
 
+/// These are far beyond any neutron star's.
+constexpr double kLeastMassMsun = 0.1;
+constexpr double kGreatestMassMsun = 10;
+constexpr double kLeastLambdaTilde = 1e-3;
+constexpr double kGreatestLambda = 1e6;
+
+constexpr double kNarrowestCutSigmas = 1e-6;
+
+void require_mass(double mass_msun, std::string_view name) {
+  require(mass_msun >= kLeastMassMsun && mass_msun <= kGreatestMassMsun, name, " is ", mass_msun,
+          "; expected ", kLeastMassMsun, " to ", kGreatestMassMsun, " solar masses");
+}
+
 bool has_masses(const knell_binary& stated) {
   return given(stated.mass_1_msun) || given(stated.mass_2_msun);
 }
@@ -26,12 +39,12 @@ double chirp_mass_of(const knell_binary& stated) {
   require(given(stated.chirp_mass_msun) != has_masses(stated),
           "give either chirp_mass, or mass_1 and mass_2");
   if (!has_masses(stated)) {
-    require_positive(stated.chirp_mass_msun, "chirp_mass");
+    require_mass(stated.chirp_mass_msun, "chirp_mass");
     return stated.chirp_mass_msun;
   }
   require(given(stated.mass_1_msun) && given(stated.mass_2_msun), "give both mass_1 and mass_2");
-  require_positive(stated.mass_1_msun, "mass_1");
-  require_positive(stated.mass_2_msun, "mass_2");
+  require_mass(stated.mass_1_msun, "mass_1");
+  require_mass(stated.mass_2_msun, "mass_2");
   return chirp_mass_msun(stated.mass_1_msun, stated.mass_2_msun);
 }
 
@@ -40,15 +53,17 @@ double lambda_tilde_of(const knell_binary& stated) {
   require(given(stated.lambda_tilde) != has_lambdas,
           "give either lambda_tilde, or lambda_1 and lambda_2");
   if (!has_lambdas) {
-    require_positive(stated.lambda_tilde, "lambda_tilde");
+    require_between(stated.lambda_tilde, kLeastLambdaTilde, kGreatestLambda, "lambda_tilde");
     return stated.lambda_tilde;
   }
   require(has_masses(stated) && given(stated.lambda_1) && given(stated.lambda_2),
           "give all of lambda_1, lambda_2, mass_1 and mass_2, or else lambda_tilde");
+  require_between(stated.lambda_1, 0, kGreatestLambda, "lambda_1");
+  require_between(stated.lambda_2, 0, kGreatestLambda, "lambda_2");
   const auto binary =
       binary_of({stated.mass_1_msun, stated.lambda_1}, {stated.mass_2_msun, stated.lambda_2});
   require(binary.ok() && binary->validate().ok(), "lambda_1 is ", stated.lambda_1, " and lambda_2 ",
-          stated.lambda_2, "; expected finite numbers, not negative and not both 0");
+          stated.lambda_2, "; expected one of them to be above 0");
   return binary->lambda_tilde;
 }
 
@@ -95,8 +110,8 @@ PriorSettings knell::capi::prior_settings_of(int64_t preset, double truncate_sig
   PriorSettings settings;
   settings.preset = static_cast<Preset>(preset);
   if (given(truncate_sigma)) {
-    require(truncate_sigma > 0, "truncate_sigma is ", truncate_sigma,
-            "; expected a positive number, or inf for no cut");
+    require(truncate_sigma >= kNarrowestCutSigmas, "truncate_sigma is ", truncate_sigma,
+            "; expected ", kNarrowestCutSigmas, " or more, or inf for no cut");
     settings.truncate_sigma = truncate_sigma;
   }
   return settings;

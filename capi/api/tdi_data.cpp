@@ -18,6 +18,7 @@ namespace {
 
 constexpr double kShortestSegmentS = 600;
 constexpr double kLongestSegmentS = 1e9;
+constexpr double kHighestHz = 1e4;
 
 /// The paper's grid.
 constexpr knell_tdi_layout kDefaultLayout = {.size = sizeof(knell_tdi_layout),
@@ -33,7 +34,10 @@ constexpr knell_tdi_layout kDefaultLayout = {.size = sizeof(knell_tdi_layout),
 
 std::optional<double> band_limit(double frequency_hz, std::string_view name) {
   if (!given(frequency_hz)) return std::nullopt;
-  require(frequency_hz >= 0, name, " is ", frequency_hz, "; expected a frequency in Hz");
+  // Infinity is no limit.
+  const bool is_possible = frequency_hz <= kHighestHz || std::isinf(frequency_hz);
+  require(frequency_hz >= 0 && is_possible, name, " is ", frequency_hz,
+          "; expected a frequency in Hz");
   return frequency_hz;
 }
 
@@ -91,7 +95,8 @@ void simulate_series(const SpaceDetector& detector, const knell_tdi_layout& layo
   const mbhb::Sampling sampling = {layout.time_origin_s, layout.step_s, series.width()};
   const auto scratch = [](const Result<size_t>& size) {
     require(size.ok(), "the series would be a slice of one with over ", mbhb::kMaxSimulatedSamples,
-            " samples; choose a longer sample step or a shorter duration");
+            " samples; choose a longer sample step, a shorter duration, or a lower chirp_mass, "
+            "whose ringdown is shorter");
     return Block(*size);
   };
   KissFourier fourier;

@@ -118,6 +118,15 @@ knell_observatory read_observatory(const CaseTable& table, const Data& data) {
   return observatory;
 }
 
+/// A limit far beyond a spectrum's last bin is more likely in mHz than meant.
+void advise_on_band(const knell_tdi_layout& layout, const knell_mbhb_info& info,
+                    std::vector<std::string>& advisories) {
+  const double stated_hz = layout.maximum_frequency_hz;
+  if (!std::isfinite(stated_hz) || stated_hz < 2 * info.maximum_frequency_hz) return;
+  advisories.push_back(capi::concat("maximum_frequency is ", stated_hz,
+                                    " Hz, but the spectrum ends at ", info.maximum_frequency_hz));
+}
+
 void record(const knell_mbhb_info& info, const CaseTable& table) {
   table.record("start_time", info.start_time_s);
   table.record("duration", info.duration_s);
@@ -161,6 +170,7 @@ Case read_mbhb_case(const CaseTable& top) {
     return check_times(analysis.parameters, reference_time_s,
                        data.layout.domain == KNELL_DOMAIN_TIME, info);
   });
+  advise_on_band(data.layout, info, analysis.advisories);
   analysis.model = make_mbhb_model(observatory, std::move(likelihood));
   return analysis;
 }

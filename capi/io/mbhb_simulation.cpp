@@ -111,6 +111,8 @@ class Record {
 
   [[nodiscard]] size_t count_samples() const {
     const double count = std::ceil(layout_.duration_s / layout_.step_s - detector::kRoundingSlack);
+    require(count >= 2, "the sample step is ", layout_.step_s, " s; expected far less than the ",
+            "duration, ", layout_.duration_s, " s");
     require(count <= detector::kMaxSegmentSamples, "the duration is ", count,
             " sample steps; expected at most ", detector::kMaxSegmentSamples);
     return static_cast<size_t>(count);
@@ -126,7 +128,8 @@ class Record {
     require(first < last && last <= mbhb::Observation::kMaxBinCount, "the band from ", minimum_hz,
             " to ", maximum_hz, " Hz runs from bin ", first, " to bin ", last,
             " of this duration; expected two or more bins, up to bin ",
-            mbhb::Observation::kMaxBinCount);
+            mbhb::Observation::kMaxBinCount,
+            ", so change minimum_frequency, maximum_frequency, the duration or the sample step");
     layout_.first_bin = static_cast<int64_t>(first);
     return static_cast<size_t>(last - first + 1);
   }
@@ -169,6 +172,8 @@ double place_source(const knell_mbhb* likelihood, double wanted_snr, mbhb::Point
   if (wanted_snr > 0) {
     require(snr > 0, "the data hold none of the signal, so no distance gives it that SNR");
     point[mbhb::kDistance] *= snr / wanted_snr;
+    require(point[mbhb::kDistance] <= mbhb::kDomain[mbhb::kDistance].maximum, "the SNR is ",
+            wanted_snr, ", which no distance makes it; 0 gives noise alone");
   }
   return wanted_snr;
 }
@@ -254,12 +259,13 @@ SimulatedCase simulate_mbhb_case(const knell_mbhb_simulation_options& options,
   Record record(observatory, layout);
   const Owned<knell_mbhb> likelihood = record.likelihood();
   std::string warnings;
+  const auto info = get<knell_mbhb_info>(knell_mbhb_get_info, likelihood.get());
   for (const std::string& advice :
-       check_times(parameters, observatory.reference_time_s, record.is_series(),
-                   get<knell_mbhb_info>(knell_mbhb_get_info, likelihood.get()))) {
+       check_times(parameters, observatory.reference_time_s, record.is_series(), info)) {
     warnings += "warning: " + advice + "\n";
   }
   const double snr = place_source(likelihood.get(), options.snr, source.point);
+  check_source_time(source.point, observatory.reference_time_s, record.is_series(), info);
   require_bearable(snr);
   const auto injected =
       Span<const double>(source.point).first(options.snr == 0 ? 0 : parameters.size());

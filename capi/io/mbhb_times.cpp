@@ -4,6 +4,7 @@
 
 #include "lib/detector/constellation.hpp"
 #include "lib/mbhb/parameters.hpp"
+#include "lib/mbhb/priors.hpp"
 #include "lib/mbhb/window.hpp"
 
 namespace knell::io {
@@ -44,12 +45,42 @@ Chirp chirp_of(Span<const Parameter> parameters, double chirp_mass_msun, double 
   return {frequency_hz < peak_hz ? -waveform[2] : 0, peak_hz};
 }
 
+/// Whether the data hold a part of any of the priors' signals.
+bool reaches_data(Span<const Parameter> parameters, double reference_time_s, bool is_series,
+                  const knell_mbhb_info& info) {
+  const Range times = extent(parameters[mbhb::kCoalescenceTime].prior);
+  const Range masses = extent(parameters[mbhb::kChirpMass].prior);
+  const double start_s = info.start_time_s - reference_time_s;
+  // A series may hold an early inspiral alone. In a spectrum, what comes after the end wraps round.
+  const double needed_hz = is_series ? info.minimum_frequency_hz : info.maximum_frequency_hz;
+  const double lead_s = chirp_of(parameters, masses.minimum, needed_hz).lead_s;
+  const double ringdown_s =
+      kRingdownPeriods / chirp_of(parameters, masses.maximum, needed_hz).peak_hz;
+  const bool all_early = times.maximum + ringdown_s + detector::kLongestTravelS < start_s;
+  const bool all_late =
+      times.minimum - lead_s - detector::kLongestTravelS > start_s + info.duration_s;
+  return !all_early && !all_late;
+}
+
 }  // namespace
+
+void check_source_time(Span<const double> point, double reference_time_s, bool is_series,
+                       const knell_mbhb_info& info) {
+  const double time_s = point[mbhb::kCoalescenceTime];
+  // check_times has spoken for these, and a study must be able to draw any of them.
+  const Prior& usual = mbhb::kPaperPriors[mbhb::kCoalescenceTime];
+  if (time_s >= usual.minimum && time_s <= usual.maximum) return;
+  std::vector<Parameter> fixed;
+  for (const double value : point) fixed.push_back({"", {KNELL_PRIOR_FIXED, value, value, 0, 1}});
+  const double start_s = info.start_time_s - reference_time_s;
+  require(reaches_data(fixed, reference_time_s, is_series, info), "coalescence_time is ", time_s,
+          " s, but the data run from ", start_s, " to ", start_s + info.duration_s,
+          " s after the reference time; move the source, or the start time");
+}
 
 std::vector<std::string> check_times(Span<const Parameter> parameters, double reference_time_s,
                                      bool is_series, const knell_mbhb_info& info) {
   const Range times = extent(parameters[mbhb::kCoalescenceTime].prior);
-  const Range masses = extent(parameters[mbhb::kChirpMass].prior);
   const double first_s = reference_time_s + times.minimum;
   const double last_s = reference_time_s + times.maximum;
   const mbhb::Window window = {info.start_time_s, info.duration_s};
@@ -59,14 +90,7 @@ std::vector<std::string> check_times(Span<const Parameter> parameters, double re
       "%.10g to %.10g s",
       first_s, last_s, window.start_s, end_s);
 
-  // A series may hold an early inspiral alone. In a spectrum, what comes after the end wraps round.
-  const double needed_hz = is_series ? info.minimum_frequency_hz : info.maximum_frequency_hz;
-  const double lead_s = chirp_of(parameters, masses.minimum, needed_hz).lead_s;
-  const double ringdown_s =
-      kRingdownPeriods / chirp_of(parameters, masses.maximum, needed_hz).peak_hz;
-  const bool all_early = last_s + ringdown_s + detector::kLongestTravelS < window.start_s;
-  const bool all_late = first_s - lead_s - detector::kLongestTravelS > end_s;
-  require(!all_early && !all_late, times_text,
+  require(reaches_data(parameters, reference_time_s, is_series, info), times_text,
           ", so the data hold none of the prior's signals; check reference_time, start_time and ",
           "prior.coalescence_time");
 

@@ -9,6 +9,7 @@
 #include "capi/io/postmerger_gate.hpp"
 #include "capi/io/postmerger_inspiral.hpp"
 #include "capi/io/postmerger_model.hpp"
+#include "capi/io/postmerger_ranges.hpp"
 #include "capi/io/postmerger_time.hpp"
 #include "lib/postmerger/oscillator.hpp"
 #include "lib/postmerger/relations.hpp"
@@ -100,6 +101,7 @@ void apply_stated_priors(const CaseTable& top, const Presets& presets,
   if (auto time = merger_time_parameter(top.table("source"), prior)) parameters.push_back(*time);
   override_priors(prior, {"preset", "truncate_sigma"}, absl::MakeSpan(parameters));
   check_units(prior, parameters);
+  require_possible_priors(prior, parameters);
 }
 
 /// These two fill in the parameters and the advisories about the source.

@@ -2,6 +2,7 @@
 
 #include "capi/io/case_folder.hpp"
 #include "capi/io/postmerger_case.hpp"
+#include "capi/io/postmerger_ranges.hpp"
 #include "capi/io/waveform_file.hpp"
 #include "lib/postmerger/oscillator.hpp"
 
@@ -68,6 +69,9 @@ void make_analytic(const knell_simulation_options& options, SimulatedSource& sou
   for (size_t k = postmerger::kFrequency; k < point.size(); k += kFieldCount) {
     require(std::abs(point[k]) < nyquist_hz, source.parameters[k].name, " is ", point[k],
             " Hz, beyond the Nyquist frequency of ", nyquist_hz, " Hz");
+  }
+  for (size_t k = 0; k < point.size(); ++k) {
+    require_possible_value(k, point[k], source.parameters[k].name);
   }
   call(knell_postmerger_get_waveform, point.data(), length_of(point), options.sample_rate_hz,
        source.waveform.data(), length_of(source.waveform));

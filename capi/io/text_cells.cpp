@@ -12,6 +12,8 @@
 #include <filesystem>
 #include <memory>
 
+#include "capi/text.hpp"
+
 namespace knell::io {
 namespace {
 
@@ -181,7 +183,8 @@ std::string plain_heading(std::string_view cell) {
 
 std::string excerpt(std::string_view text) {
   constexpr size_t kLongest = 40;
-  const std::string shown = absl::Utf8SafeCHexEscape(std::string(text.substr(0, kLongest)));
+  const std::string shown =
+      absl::Utf8SafeCHexEscape(std::string(capi::first_characters(text, kLongest)));
   return "'" + shown + (text.size() > kLongest ? "...'" : "'");
 }
 

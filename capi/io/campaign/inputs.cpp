@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <utility>
 
 #include "capi/boundary.hpp"
 #include "capi/digest.hpp"
@@ -28,15 +29,27 @@ std::string StudyInputs::locate(const std::string& path) const {
 void StudyInputs::watch(const std::string& path) {
   if (std::ranges::find(files_, path, &Watched::path) != files_.end()) return;
   files_.push_back({path, stamp_of(path)});
-  std::ifstream file(path, std::ios::binary);
-  std::string block(size_t{1} << 16, '\0');
-  while (file.read(block.data(), capi::length_of(block)).gcount() > 0) {
-    add_text({block.data(), static_cast<size_t>(file.gcount())});
+  pieces_.push_back({true, path});
+}
+
+void StudyInputs::add_text(std::string_view text) { pieces_.push_back({false, std::string(text)}); }
+
+void StudyInputs::finish() {
+  for (const auto& [is_path, text] : std::exchange(pieces_, {})) {
+    if (is_path) {
+      hash_file(text);
+    } else {
+      fingerprint_ = capi::hash_bytes(text.data(), text.size(), fingerprint_);
+    }
   }
 }
 
-void StudyInputs::add_text(std::string_view text) {
-  fingerprint_ = capi::hash_bytes(text.data(), text.size(), fingerprint_);
+void StudyInputs::hash_file(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string block(size_t{1} << 16, '\0');
+  while (file.read(block.data(), capi::length_of(block)).gcount() > 0) {
+    fingerprint_ = capi::hash_bytes(block.data(), file.gcount(), fingerprint_);
+  }
 }
 
 void StudyInputs::require_unchanged() const {

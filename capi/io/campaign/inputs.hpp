@@ -18,6 +18,9 @@ class StudyInputs {
   void watch(const std::string& path);
   void add_text(std::string_view text);
 
+  /// Reads the files. This comes last, so that no time goes on one that the study refuses.
+  void finish();
+
   /// Of the contents in order, and not of their paths.
   [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
 
@@ -29,7 +32,15 @@ class StudyInputs {
     std::string path, stamp;
   };
 
+  struct Piece {
+    bool is_path;
+    std::string text;
+  };
+
+  void hash_file(const std::string& path);
+
   std::string folder_;
+  std::vector<Piece> pieces_;
   std::vector<Watched> files_;
   std::uint64_t fingerprint_ = 0;
 };

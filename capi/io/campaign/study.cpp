@@ -116,6 +116,7 @@ Study::Study(const std::string& study_path, const std::optional<std::string>& in
           sources.size(), " source(s) x ", snrs.size(), " SNR(s) x ", draw_count,
           " draws are too many; expected at most ", kMaxFits, " fits");
   for (const Simulator& source : sources) try_source(source, simulation, *this);
+  inputs.finish();
 }
 
 FitPlace Study::place_of(size_t fit) const {
