@@ -47,6 +47,16 @@ def test_a_case_gives_the_bytes_of_the_command(tmp_path, case):
     check_same_posterior(build_test(tmp_path, "fit_case", WITH_IO), case)
 
 
+def test_paths_of_over_300_characters_are_not_cut(tmp_path):
+    folder = tmp_path / ("long " * 40 + "Λ") / ("path" * 30)
+    run(COMMAND, "simulate", "--out", folder, "--snr", 20, "--oscillators", "peak")
+    with (folder / "case.toml").open("a") as file:
+        file.write("\n[sampler]\nparticles = 128\neffective_draws = 300\n")
+    program = build_test(tmp_path, "fit_case", WITH_IO)
+    check_same_posterior(program.rename(folder / program.name), folder / "case.toml")
+    assert (folder / "draws.bin.checkpoint").exists()
+
+
 def test_a_failure_without_stat_and_a_copy_stop_the_program(tmp_path):
     program = build_test(tmp_path, "stops")
     assert "knell: the number of threads is -1" in run(program, "failure", status=1).stderr
