@@ -34,7 +34,7 @@ Digest digest_of(const detector::Band& band, const GatedData& data) {
   return digest;
 }
 
-const knell_network& usable(const knell_network& network) {
+GatedData usable_data(const knell_network& network) {
   const detector::Band& band = network.band;
   require(band.sample_count >= Likelihood::kMinSampleCount &&
               band.sample_count <= Likelihood::kMaxSampleCount,
@@ -43,7 +43,7 @@ const knell_network& usable(const knell_network& network) {
   for (const auto& one : network.detectors) {
     require(!one.strain_per_hz.empty(), "the detector ", one.site->name, " has no data");
   }
-  return network;
+  return GatedData(network);
 }
 
 Likelihood make_likelihood(const detector::Band& band, const GatedData& data, Arena arena) {
@@ -56,7 +56,7 @@ Likelihood make_likelihood(const detector::Band& band, const GatedData& data, Ar
 
 /// Shared between the handle and the fits that are made from it.
 struct Model {
-  explicit Model(const knell_network& network) : Model(network, GatedData(usable(network))) {}
+  explicit Model(const knell_network& network) : Model(network, usable_data(network)) {}
 
   Model(const knell_network& network, const GatedData& data)
       : band(network.band),

@@ -1,50 +1,45 @@
-"""Fits one remnant in one stretch of noise after inspirals of several SNRs, gated and not."""
+"""Fits one remnant in one stretch of noise after inspirals of several SNRs, gated and not.
 
-import argparse
-import json
-import subprocess
+A cell has ln B, and the shift of f_peak from the row's first fit in its sigma. * marks a gate.
+"""
+
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from measure import fit, make_parser
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
-
+sys.path.append(str(Path(__file__).parents[1] / "cli"))
 import chirp
 import real_strain as real
-from support import KNELL
 
 SECONDS = 64
 DETECTORS = ("H1", "L1")
 
 
-def fit(folder, gate):
-    """ln B, the mean and scatter of f_peak, and whether it was gated. None if it is refused."""
+def fit_with(gate: str, build: Path, folder: Path) -> Any:
     lines = {name: f'strain = "{name}.hdf5"' for name in DETECTORS}
     real.write_case(folder, lines, extra=f'[data]\ngate = "{gate}"\n')
-    command = [KNELL, "fit", folder / "case.toml", "--out", folder / "r.json", "--threads", "1"]
-    if subprocess.run(command, capture_output=True).returncode != 0:
-        return None
-    result = json.loads((folder / "r.json").read_text())
-    f_peak = np.array(result["posterior"]["content"]["f_peak"])
-    is_gated = "gate_time" in result["meta_data"]["knell"]["case"]["data"]
-    return result["log_bayes_factor"], f_peak.mean(), f_peak.std(), is_gated
+    return fit(build, folder / "case.toml", seed=1)[1]
 
 
-def cell(found, alone):
-    if found is None:
+def cell(result: Any, first: Any) -> str:
+    if result is None or first is None:
         return "refused"
-    shift = (found[1] - alone[1]) / alone[2]
-    return f"{found[0]:.1f} ({shift:+.2f}){'*' if found[3] else ''}"
+    ours, theirs = (np.array(one["posterior"]["content"]["f_peak"]) for one in (result, first))
+    shift = (ours.mean() - theirs.mean()) / theirs.std()
+    mark = "*" if "gate_time" in result["meta_data"]["knell"]["case"]["data"] else ""
+    return f"{result['log_bayes_factor']:.1f} ({shift:+.2f}){mark}"
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
+def main() -> None:
+    parser = make_parser(__doc__)
+    parser.add_argument("--seed", type=int, default=1, help="of the noise")
     parser.add_argument("--remnants", type=float, nargs="+", default=[0, 8, 20])
     parser.add_argument("--inspirals", type=float, nargs="+", default=[0, 8, 20, 70, 300, 1000])
-    parser.add_argument("--gates", nargs="+", default=["off", "auto"])
+    parser.add_argument("--gates", nargs="+", default=["off", "auto", "on"])
     arguments = parser.parse_args()
     rng = np.random.default_rng(arguments.seed)
     noise = {
@@ -53,18 +48,17 @@ def main():
     }
     inspiral = chirp.with_unit_snr({name: chirp.inspiral(name, SECONDS) for name in DETECTORS})
     remnant = chirp.with_unit_snr({name: chirp.remnant(name, SECONDS) for name in DETECTORS})
-    print("ln B (shift of f_peak from the row's first fit, in its sigma); * is gated")
     print("remnant", "gate", *arguments.inspirals, sep=" | ")
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         for remnant_snr in arguments.remnants:
-            rows = {gate: [] for gate in arguments.gates}
+            rows: dict[str, list[Any]] = {gate: [] for gate in arguments.gates}
             for snr in arguments.inspirals:
                 for name in DETECTORS:
                     strain = noise[name] + snr * inspiral[name] + remnant_snr * remnant[name]
                     real.write_gwosc(folder / f"{name}.hdf5", strain, name)
                 for gate, row in rows.items():
-                    row.append(fit(folder, gate))
+                    row.append(fit_with(gate, arguments.build, folder))
             for gate, row in rows.items():
                 print(remnant_snr, gate, *(cell(one, row[0]) for one in row), sep=" | ", flush=True)
 

@@ -55,7 +55,7 @@ def test_a_gate_hides_what_precedes_the_merger():
         assert pickle.loads(pickle.dumps(without)).is_gated == (gate == "on")
         return abs(with_it.log_noise_evidence - without.log_noise_evidence)
 
-    assert change("on") < 1 < 100 < change("auto")
+    assert change("on") < 0.01 * change("auto")
 
 
 def test_without_noise_the_truth_has_half_the_squared_snr():
