@@ -1,5 +1,6 @@
 #include "capi/io/hdf5.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "capi/io/input_file.hpp"
@@ -44,7 +45,13 @@ bool read_block(hid_t dataset, Hdf5Shape start, Hdf5Shape shape, hid_t type, voi
   const Hdf5Id in_memory(H5Screate_simple(rank, shape.data(), nullptr));
   const herr_t selected =
       H5Sselect_hyperslab(*in_file, H5S_SELECT_SET, start.data(), nullptr, shape.data(), nullptr);
-  return selected >= 0 && H5Dread(dataset, type, *in_memory, *in_file, H5P_DEFAULT, values) >= 0;
+  // HDF5 would clear a megabyte for each of the single times that a bisection reads.
+  const Hdf5Id transfer(H5Pcreate(H5P_DATASET_XFER));
+  if (shape == Hdf5Shape{1, 1}) {
+    const size_t stored_bytes = H5Tget_size(*Hdf5Id(H5Dget_type(dataset)));
+    H5Pset_buffer(*transfer, std::max(stored_bytes, H5Tget_size(type)), nullptr, nullptr);
+  }
+  return selected >= 0 && H5Dread(dataset, type, *in_memory, *in_file, *transfer, values) >= 0;
 }
 
 }  // namespace knell::io

@@ -12,6 +12,7 @@ io_sources = files(
   'tdi_series_file.cpp',
   'tdi_spectrum_file.cpp',
   'text_cells.cpp',
+  'text_excerpt.cpp',
   'text_parts.cpp',
   'text_table.cpp',
   'waveform_file.cpp',

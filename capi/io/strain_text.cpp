@@ -7,8 +7,7 @@
 #include "capi/io/sample_grid.hpp"
 #include "capi/io/strain_formats.hpp"
 #include "capi/io/text_cells.hpp"
-#include "capi/io/text_parts.hpp"
-#include "capi/io/text_table.hpp"
+#include "capi/io/text_excerpt.hpp"
 
 namespace knell::io {
 namespace {
@@ -65,62 +64,23 @@ size_t count_rows(std::string_view text) {
   return count;
 }
 
-/// The parts of a file that hold the request, under the header and first row that fix its format.
-/// Of an earlier part only one row is converted, and later ones are not read.
-class KeptText {
- public:
-  KeptText(const std::string& path, const TextTable& first_part, const Layout& layout)
-      : path_(path), layout_(layout), head_(first_part.text_to_first_row()) {}
-
-  absl::Status read(std::string_view first_part, TextParts& parts, const StrainRequest& request) {
-    body_ = first_part.substr(head_.size());
-    size_t rows_before = count_rows(first_part);
-    while (!parts.at_end()) {
-      absl::StatusOr<std::string> part = parts.next();
-      if (!part.ok()) return part.status();
-      const std::optional<GpsTime> start =
-          layout_.stated_grid ? layout_.stated_time(rows_before) : first_time(*part);
-      if (start && *start - request.merger < -request.reach_s) {
-        lines_left_out_ += count_line_ends(body_, Lines(head_).terminator());
-        rows_left_out_ = rows_before - 1;
-        body_.clear();
-      }
-      if (layout_.stated_grid) rows_before += count_rows(*part);
-      body_ += *part;
-      if (start && *start - request.merger > request.reach_s) break;
-      if (body_.size() > kMaxKeptBytes) {
-        return absl::InvalidArgumentError(
-            path_ + ": the rows around the merger are over the limit of 1 GiB, or have no times");
-      }
-    }
-    return absl::OkStatus();
-  }
-
-  /// After the first row. Counted only under a stated grid.
-  [[nodiscard]] size_t rows_left_out() const { return rows_left_out_; }
-
-  absl::StatusOr<TextTable> take_table() {
-    body_.insert(0, head_);
-    return TextTable::parse(std::move(body_), path_, lines_left_out_);
-  }
-
- private:
-  /// A row that cannot be read is reported later, if it is kept.
-  [[nodiscard]] std::optional<GpsTime> first_time(std::string_view part) const {
-    const std::string row(Lines(part).next_uncommented().value_or(""));
-    const absl::StatusOr<TextTable> table = TextTable::parse(head_ + row, path_);
-    if (!table.ok() || table->row_count() != 2) return std::nullopt;
-    const absl::StatusOr<std::vector<GpsTime>> times = table->times(layout_.time_column);
-    return times.ok() ? std::optional(times->back()) : std::nullopt;
-  }
-
-  const std::string& path_;
-  const Layout& layout_;
-  std::string head_;
-  std::string body_;
-  size_t lines_left_out_ = 0;
-  size_t rows_left_out_ = 0;
-};
+/// Under a stated grid, it counts the rows after the first that are left out.
+absl::StatusOr<TextTable> read_around_merger(TextExcerpt& text, const Layout& layout,
+                                             const StrainRequest& request, size_t& rows_left_out) {
+  size_t rows_seen = text.opening().row_count();
+  return text.read(kMaxKeptBytes, [&](std::string_view part) {
+    const size_t rows_before = rows_seen;
+    if (layout.stated_grid) rows_seen += count_rows(part);
+    const std::optional<GpsTime> start = layout.stated_grid
+                                             ? layout.stated_time(rows_before)
+                                             : text.first_time(part, layout.time_column);
+    const double offset_s = start ? *start - request.merger : 0;
+    if (offset_s > request.reach_s) return TextExcerpt::Side::kAfter;
+    if (offset_s >= -request.reach_s) return TextExcerpt::Side::kAmong;
+    rows_left_out = rows_before - 1;
+    return TextExcerpt::Side::kBefore;
+  });
+}
 
 /// Rows that each have a time, and may skip some.
 class TimedRows {
@@ -226,26 +186,23 @@ absl::StatusOr<StrainExcerpt> at_own_times(const std::string& path, const TextTa
 
 absl::StatusOr<StrainExcerpt> read_strain_text(const std::string& path,
                                                const StrainRequest& request) {
-  TextParts parts(path);
-  const absl::StatusOr<std::string> first_part = parts.next();
-  if (!first_part.ok()) return first_part.status();
-  const absl::StatusOr<TextTable> opening = TextTable::parse(*first_part, path);
-  if (!opening.ok()) return opening.status();
-  const absl::StatusOr<Layout> layout = layout_of(*opening);
+  absl::StatusOr<TextExcerpt> text = TextExcerpt::open(path);
+  if (!text.ok()) return text.status();
+  const absl::StatusOr<Layout> layout = layout_of(text->opening());
   if (!layout.ok()) return layout.status();
 
-  KeptText kept(path, *opening, *layout);
-  if (absl::Status status = kept.read(*first_part, parts, request); !status.ok()) return status;
-  const absl::StatusOr<TextTable> table = kept.take_table();
+  size_t rows_left_out = 0;
+  const absl::StatusOr<TextTable> table =
+      read_around_merger(*text, *layout, request, rows_left_out);
   if (!table.ok()) return table.status();
   absl::StatusOr<std::vector<double>> strain =
       table->numbers({layout->strain_column}, TextTable::Accept::kAny);
   if (!strain.ok()) return strain.status();
 
   absl::StatusOr<StrainExcerpt> found =
-      layout->stated_grid ? on_stated_grid(*std::move(strain), *layout, kept.rows_left_out())
+      layout->stated_grid ? on_stated_grid(*std::move(strain), *layout, rows_left_out)
                           : at_own_times(path, *table, *strain, *layout, request);
-  if (found.ok() && !parts.at_end()) found->file_end.reset();
+  if (found.ok() && !text->has_last_row()) found->file_end.reset();
   return found;
 }
 

@@ -8,6 +8,7 @@
 #include "capi/io/sample_grid.hpp"
 #include "capi/io/tdi_columns.hpp"
 #include "capi/io/tdi_source.hpp"
+#include "capi/io/text_excerpt.hpp"
 
 namespace knell::io {
 namespace {
@@ -40,15 +41,26 @@ class TextSource final : public TdiSource {
   std::vector<double> values_;
 };
 
-absl::StatusOr<std::unique_ptr<TdiSource>> open_text(const std::string& path) {
-  absl::StatusOr<TextTable> table = TextTable::read(path);
-  if (!table.ok()) return table.status();
-  const absl::StatusOr<TdiColumns> layout = find_tdi_columns(*table, TdiDomain::kTime);
+absl::StatusOr<std::unique_ptr<TdiSource>> open_text(const std::string& path,
+                                                     std::optional<Stretch> stretch) {
+  absl::StatusOr<TextExcerpt> text = TextExcerpt::open(path);
+  if (!text.ok()) return text.status();
+  const absl::StatusOr<TdiColumns> layout = find_tdi_columns(text->opening(), TdiDomain::kTime);
   if (!layout.ok()) return layout.status();
+  absl::StatusOr<TextTable> table = text->read(TextTable::kMaxBytes, [&](std::string_view part) {
+    const std::optional<GpsTime> start = text->first_time(part, layout->columns[0]);
+    const double share =
+        start && stretch ? (start->seconds() - stretch->start_s) / stretch->duration_s : 0;
+    if (share < 0) return TextExcerpt::Side::kBefore;
+    return share > 1 ? TextExcerpt::Side::kAfter : TextExcerpt::Side::kAmong;
+  });
+  if (!table.ok()) return table.status();
   absl::StatusOr<std::vector<double>> values =
       table->numbers(layout->columns, TextTable::Accept::kAny);
   if (!values.ok()) return values.status();
-  return std::make_unique<TextSource>(*std::move(table), *layout, *std::move(values));
+  auto source = std::make_unique<TextSource>(*std::move(table), *layout, *std::move(values));
+  source->has_last_row = text->has_last_row();
+  return source;
 }
 
 struct RowRange {
@@ -132,10 +144,10 @@ absl::StatusOr<RowRange> find_rows(const TdiSource& source, const Stretch& stret
                       stretch.start_s, stretch.start_s + stretch.duration_s);
   const bool is_inside = stretch.start_s >= file_start_s &&
                          stretch.start_s + stretch.duration_s <= file_end_s + step_s;
-  return source.error_at(has_start ? end - 1 : first,
-                         is_inside ? "samples are missing next to this one; " + wanted
-                                   : absl::StrFormat("the times run from %.12g to %.12g s; %s",
-                                                     file_start_s, file_end_s, wanted));
+  std::string found = absl::StrFormat("the times run from %.12g", file_start_s);
+  found += source.has_last_row ? absl::StrFormat(" to %.12g s; ", file_end_s) : " s on; ";
+  if (is_inside) found = "samples are missing next to this one; ";
+  return source.error_at(has_start ? end - 1 : first, found + wanted);
 }
 
 absl::StatusOr<TdiSeriesFile> read_rows(const TdiSource& source, RowRange rows) {
@@ -174,7 +186,7 @@ absl::StatusOr<TdiSeriesFile> read_rows(const TdiSource& source, RowRange rows) 
 absl::StatusOr<TdiSeriesFile> read_tdi_series_file(const std::string& path,
                                                    std::optional<Stretch> stretch) {
   const absl::StatusOr<std::unique_ptr<TdiSource>> opened =
-      is_hdf5_file(path) ? open_tdi_hdf5(path) : open_text(path);
+      is_hdf5_file(path) ? open_tdi_hdf5(path) : open_text(path, stretch);
   if (!opened.ok()) return opened.status();
   const TdiSource& source = **opened;
   if (!stretch || source.row_count < 2) return read_rows(source, {0, source.row_count});

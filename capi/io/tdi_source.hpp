@@ -22,6 +22,8 @@ class TdiSource {
   [[nodiscard]] virtual absl::Status error_at(size_t row, std::string_view message) const = 0;
 
   size_t row_count = 0;
+  /// A text keeps only the file's first row and those around the segment.
+  bool has_last_row = true;
   bool is_michelson = true;
   std::optional<int> tdi_generation;
 };

@@ -1,6 +1,7 @@
 #include "capi/io/tdi_series_file.hpp"
 
 #include <absl/strings/str_format.h>
+#include <absl/strings/str_replace.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -85,6 +86,31 @@ TEST(TdiSeriesFile, ReadsAStretchOfText) {
   const testing::ScratchFolder folder;
   expect_stretches(folder.write("s.txt", flawed_text()), std::nullopt, 1);
   EXPECT_THAT(refusal(read_text(flawed_text())), HasSubstr("s.txt:501: samples are missing"));
+}
+
+// Rows of 32 bytes put the joins of the reader's parts of 1 MiB at multiples of 32768.
+TEST(TdiSeriesFile, ReadsOnlyTheWantedPartsOfALongText) {
+  constexpr int kPartRows = 32768;
+  std::string text;
+  for (int n = 0; n < 5 * kPartRows; ++n) {
+    const bool is_spoilt = n == 9 || n == 4 * kPartRows + 9;
+    text += absl::StrFormat("%11d %9d %9s\n", 5 * n, n, is_spoilt ? "lost" : "0");
+  }
+  const testing::ScratchFolder folder;
+  const std::string path = folder.write("s.txt", text);
+  const auto read = [&](double row) { return read_tdi_series_file(path, Stretch{5 * row, 15}); };
+  for (const double offset : {-3.4, -2.6, -1.0, -0.4, 0.0, 0.4, 0.6}) {
+    const absl::StatusOr<TdiSeriesFile> file = read(2 * kPartRows + offset);
+    ASSERT_TRUE(file.ok()) << file.status();
+    const double first = 2 * kPartRows + std::round(offset);
+    EXPECT_EQ(file->start_s, 5 * first);
+    EXPECT_THAT(file->channels[0], ElementsAre(first, first + 1, first + 2));
+  }
+  EXPECT_THAT(refusal(read(4 * kPartRows + 8)), HasSubstr("s.txt:131082: found 'lost'"));
+
+  folder.write("s.txt", absl::StrReplaceAll(text, {{"lost", "0.00"}}));
+  EXPECT_THAT(refusal(read(-100)), HasSubstr("the times run from 0 s on;"));
+  EXPECT_THAT(refusal(read(1e6)), HasSubstr("the times run from 0 to 819195 s;"));
 }
 
 TEST(TdiSeriesFile, GivesTheSamplesThatASegmentNeeds) {
