@@ -1,7 +1,9 @@
 #pragma once
 
-// The kernels: a binary's X, Y and Z at a few times, with one time in each SIMD lane. A channel is
-// complex here, and the data are its real part. The kernels trust their arguments.
+// The kernels: binaries' X, Y and Z at a few times. A channel is complex here, and the data are its
+// real part. The kernels trust their arguments.
+
+#include <absl/functional/function_ref.h>
 
 #include "lib/galaxy/binary.hpp"
 #include "lib/mbhb/grid.hpp"
@@ -29,9 +31,10 @@ struct Times {
 /// The real and imaginary parts of X, of Y and of Z.
 inline constexpr size_t kPartCount = 6;
 
-/// Adds the channels at each time n, times exp(-2 pi i n cycles_per_step), to the rows of `parts`.
-void add_channels(const Instrument& instrument, const Binary& binary, const Times& times,
-                  double cycles_per_step, Rows<double> parts);
+/// Writes to the rows of `parts` the sum of `count` binaries' channels at each time n, times
+/// exp(-2 pi i n cycles_per_step).
+void sum_channels(const Instrument& instrument, absl::FunctionRef<const Binary&(size_t)> binary_at,
+                  size_t count, const Times& times, double cycles_per_step, Rows<double> parts);
 
 /// The mean of |A|^2 + |E|^2 over the times, without the TDI factor.
 double mean_power(const Instrument& instrument, const Binary& binary, const Times& times);

@@ -1,5 +1,7 @@
 #include "lib/galaxy/summation.hpp"
 
+#include <numeric>
+
 namespace knell::galaxy {
 namespace {
 
@@ -16,6 +18,7 @@ Summation::Summation(Arena& arena, const Instrument& instrument, const Period& p
     : instrument_(instrument),
       period_(period),
       entries_(arena.take_uninitialised<Entry>(kMaxBatchSize)),
+      spare_(arena.take_uninitialised<Entry>(kMaxBatchSize)),
       groups_(arena.take<Group>(kMaxGroups)),
       sums_(arena.take_uninitialised<double>(kPartCount * Period::kMaxBandBins)),
       samples_(arena.take_uninitialised<Complex>(Period::kMaxBandBins)),
@@ -44,8 +47,22 @@ Summation::Plan Summation::plan(Span<const Binary> batch, const SnrMeter& meter,
     entries_[entry_count_++] = entry;
   }
   plan.resolved_count = batch.size() - entry_count_;
-  std::ranges::sort(entries_.first(entry_count_), {}, [](Entry entry) { return entry.rank(); });
+  sort_entries();
   return plan;
+}
+
+// A stable radix sort. Comparing would take as long as the sums themselves.
+void Summation::sort_entries() {
+  constexpr int kDigitBits = 11;
+  for (int shift = 0; shift < Entry::kRankBits; shift += kDigitBits) {
+    const auto digit = [&](Entry entry) { return (entry.rank() >> shift) % (1 << kDigitBits); };
+    std::array<std::uint32_t, 1 << kDigitBits> places{};
+    for (const Entry entry : entries_.first(entry_count_)) ++places[digit(entry)];
+    if (std::ranges::max(places) == entry_count_) continue;
+    std::exclusive_scan(places.begin(), places.end(), places.begin(), std::uint32_t{0});
+    for (const Entry entry : entries_.first(entry_count_)) spare_[places[digit(entry)]++] = entry;
+    std::swap(entries_, spare_);
+  }
 }
 
 void Summation::add(Span<const Binary> batch, Executor& executor, Fourier& fourier,
@@ -79,10 +96,8 @@ void Summation::sum(const Group& group, Span<const Binary> batch) const {
   const BinBand band = group.entries.front().band;
   const Times times = {period_.start_s(), period_.length_s() / band.bin_count, group.parts.width()};
   const double cycles_per_step = static_cast<double>(band.first_bin) / band.bin_count;
-  fill(group.parts.flat(), 0.0);
-  for (const Entry& entry : group.entries) {
-    add_channels(instrument_, batch[entry.binary], times, cycles_per_step, group.parts);
-  }
+  const auto binary_at = [&](size_t i) -> const Binary& { return batch[group.entries[i].binary]; };
+  sum_channels(instrument_, binary_at, group.entries.size(), times, cycles_per_step, group.parts);
 }
 
 /// Over their count, as the transform needs it.

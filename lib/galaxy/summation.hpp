@@ -40,11 +40,12 @@ class Summation {
     BinBand band;
     std::uint32_t binary;
 
-    /// By the band's width, then its place, and then the binary.
-    [[nodiscard]] std::int64_t rank() const {
-      const std::int64_t of_band =
-          std::int64_t{2} * Period::kMaxBins * band.bin_count + band.first_bin;
-      return of_band * std::int64_t{kMaxBatchSize} + binary;
+    static constexpr int kRankBits = 41;
+    static_assert((Period::kMaxBandBins + 1ULL) * 2 * Period::kMaxBins < 1ULL << kRankBits);
+
+    /// By the band's width, and then its place.
+    [[nodiscard]] std::uint64_t rank() const {
+      return (std::int64_t{2} * band.bin_count + 1) * Period::kMaxBins + band.first_bin;
     }
   };
 
@@ -54,6 +55,7 @@ class Summation {
     Rows<double> parts;
   };
 
+  void sort_entries();
   /// As many groups from the front of `entries` as there is room to sum at once.
   Span<const Group> take_groups(Span<const Entry>& entries);
   void sum(const Group& group, Span<const Binary> batch) const;
@@ -62,7 +64,7 @@ class Summation {
 
   Instrument instrument_;
   Period period_;
-  Span<Entry> entries_;
+  Span<Entry> entries_, spare_;
   size_t entry_count_ = 0;
   Span<Group> groups_;
   Span<double> sums_;

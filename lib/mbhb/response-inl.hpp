@@ -143,11 +143,6 @@ class Antenna {
     return {michelson(arms[2], arms[0]), michelson(arms[0], arms[1]), michelson(arms[1], arms[2])};
   }
 
-  [[nodiscard]] HWY_INLINE Michelsons respond(Real frequency_hz, ComplexDoubles arm_phasor,
-                                              Real time_s) const {
-    return respond(passage(frequency_hz, turn_at(time_s)), arm_phasor);
-  }
-
  protected:
   const mbhb::View& view_;
 
