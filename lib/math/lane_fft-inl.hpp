@@ -118,6 +118,50 @@ inline void transform(LaneSeries x, size_t size, const std::complex<float>* twid
   }
 }
 
+/// One pass of an odd radix. Points j and kRadix - j enter bin k by their sum and their difference,
+/// and bin kRadix - k with the difference's other sign.
+template <size_t kRadix>
+void odd_pass(LaneSeries x, size_t size, const std::complex<float>* twiddles, size_t stride) {
+  constexpr size_t kPairs = kRadix / 2;
+  const size_t spacing = size / kRadix;
+  ComplexFloats roots[kRadix];
+  for (size_t m = 0; m < kRadix; ++m) roots[m] = splat(twiddles[m * spacing * stride]);
+  for (size_t n = 0; n < spacing; ++n) {
+    const LaneSeries points = x.from(n);
+    const ComplexFloats first = points[0];
+    ComplexFloats sums[kPairs], differences[kPairs];
+    ComplexFloats total = first;
+    for (size_t j = 1; j <= kPairs; ++j) {
+      sums[j - 1] = points[j * spacing] + points[size - j * spacing];
+      differences[j - 1] = points[j * spacing] - points[size - j * spacing];
+      total = total + sums[j - 1];
+    }
+    points.set(0, total);
+    for (size_t k = 1; k <= kPairs; ++k) {
+      ComplexFloats even = first;
+      ComplexFloats odd = {splat(0.0F), splat(0.0F)};
+      for (size_t j = 1; j <= kPairs; ++j) {
+        even = even + roots[j * k % kRadix].re * sums[j - 1];
+        odd = odd + roots[j * k % kRadix].im * differences[j - 1];
+      }
+      const ComplexFloats i_odd = {hn::Neg(odd.im), odd.re};
+      points.set(k * spacing, (even + i_odd) * splat(twiddles[k * n * stride]));
+      points.set(size - k * spacing, (even - i_odd) * splat(twiddles[(kRadix - k) * n * stride]));
+    }
+  }
+}
+
+/// As `transform`, for a size that may also have the factors 3 and 5.
+inline void transform_smooth(LaneSeries x, size_t size, const std::complex<float>* twiddles,
+                             size_t stride) {
+  const size_t radix = math::LaneFftPlan::next_radix(size);
+  if (radix % 2 == 0) return transform(x, size, twiddles, stride);
+  radix == 3 ? odd_pass<3>(x, size, twiddles, stride) : odd_pass<5>(x, size, twiddles, stride);
+  for (size_t first = 0; first < size; first += size / radix) {
+    transform_smooth(x.from(first), size / radix, twiddles, radix * stride);
+  }
+}
+
 }  // namespace fft
 
 /// Transforms a series whose second half counts as zero, whatever it holds. Bin k ends up at
@@ -137,7 +181,7 @@ inline void transform_zero_padded(const math::LaneFftPlan& plan, LaneSeries x) {
     fft::store_four(fft::twiddled(fft::butterfly(odd), twiddles, 2 * n), x.from(half + n), eighth);
   }
   for (size_t first = 0; first < plan.size(); first += eighth) {
-    fft::transform(x.from(first), eighth, twiddles, 8);
+    fft::transform_smooth(x.from(first), eighth, twiddles, 8);
   }
 }
 

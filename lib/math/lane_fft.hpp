@@ -14,10 +14,20 @@ size_t lane_count();
 
 /// The tables of an FFT that transforms one series in each SIMD lane (see lane_fft-inl.hpp).
 struct LaneFftPlan {
-  /// `size` is a power of two, 32 or more.
+  /// `size` is a multiple of 32, and `is_smooth`.
   LaneFftPlan(Arena& arena, size_t size)
       : twiddles(arena.take<std::complex<float>>(size)),
         positions(arena.take<std::uint32_t>(size)) {}
+
+  /// Whether a positive size has no prime factors but 2, 3 and 5.
+  static bool is_smooth(size_t size);
+
+  /// Of the pass over a block of this size, once the first two passes have taken out 2 and 4.
+  static constexpr size_t next_radix(size_t block) {
+    if (block % 3 == 0) return 3;
+    if (block % 5 == 0) return 5;
+    return block % 4 == 0 ? 4 : 2;
+  }
 
   void initialise();
 

@@ -12,7 +12,9 @@ namespace {
 constexpr size_t kMinFftSize = 256;
 
 size_t fft_size(const detector::Band& band) {
-  return std::max(kMinFftSize, std::bit_ceil(band.sample_count));
+  const size_t count = band.sample_count;
+  if (count % kMinFftSize == 0 && math::LaneFftPlan::is_smooth(count)) return count;
+  return std::max(kMinFftSize, std::bit_ceil(count));
 }
 
 /// Whether the lane FFT's bins are the segment's own.

@@ -34,9 +34,10 @@ std::vector<double> run(const PostmergerEvent& event, Span<const double> points,
   return values;
 }
 
-// Powers of two of both parities, a length below the smallest transform, and lengths that regrid.
+// Powers of two of both parities, the factors 3 and 5, a length below the smallest transform, and
+// lengths that regrid.
 TEST(PostmergerLikelihood, MatchesItsDefinitionAtAnySegmentLength) {
-  for (const size_t length : {64, 256, 512, 2048, 300, 1001, 1500}) {
+  for (const size_t length : {64, 256, 512, 2048, 768, 1280, 3840, 300, 1001, 1500}) {
     SCOPED_TRACE(length);
     const PostmergerEvent event(length, kSource, 1);
     const size_t oscillators = 1 + length % 7 % kMaxOscillators;
@@ -58,7 +59,7 @@ TEST(PostmergerLikelihood, MatchesItsDefinitionAtAnySegmentLength) {
 }
 
 TEST(PostmergerLikelihood, MatchesItsDefinitionAtAnyMergerTime) {
-  for (const size_t length : {512, 2048, 1500, 300}) {
+  for (const size_t length : {512, 2048, 1280, 1500, 300}) {
     SCOPED_TRACE(length);
     std::vector<double> point = kSource;
     point.push_back(-0.00123);
@@ -106,7 +107,7 @@ TEST(PostmergerLikelihood, NoiseEvidenceIsMinusTheRatioOfAPerfectFit) {
 }
 
 TEST(PostmergerLikelihood, BitsDependOnNeitherTargetNorNeighboursNorWorkers) {
-  const PostmergerEvent event(2048, kSource, 1);
+  const PostmergerEvent event(3840, kSource, 1);
   const std::vector<double> points = prior_points(150, 4);
   for (const auto function : {&Likelihood::evaluate, &Likelihood::spectral_peaks}) {
     const std::vector<double> together = run(event, points, 20, function);
