@@ -10,7 +10,15 @@ using sampler::Streams;
 
 constexpr size_t kFittedComponents = 32;
 constexpr double kPriorWeight = 0.01;
-constexpr std::array kUpdates = {Reach::kJump, Reach::kJump, Reach::kLocal, Reach::kJump};
+
+/// A step starts with so many jumps. Below an SNR that noise seldom reaches, chains stick in its
+/// narrow peaks, and leave them by jumps alone.
+constexpr int kJumps = 2;
+constexpr int kJumpsInNoise = 6;
+constexpr double kNoiseSnr = 7;
+
+/// It also evaluates the particle, a move on the sky, a local step, and a jump for the evidence.
+constexpr int kOtherCalls = 4;
 
 /// Half of the weight that the mixture is fitted to goes to prior L^(tilt beta). For a clear signal
 /// that is hotter, since chains reach only as far as their proposals do. Otherwise it is colder,
@@ -217,6 +225,8 @@ void Moves::adapt(const sampler::TrainingSet& set, double inverse_temperature, R
 std::uint64_t Moves::move(sampler::Particles particles, double inverse_temperature, RandomKey key,
                           sampler::Jumps jumps, Executor& executor) {
   const CollapsedModel collapsed = model();
+  const bool covers_prior = fast_.covers_prior();
+  const int jump_count = covers_prior && search_snr() < kNoiseSnr ? kJumpsInNoise : kJumps;
   for_each_chunk(executor, particles.points.count(), kBundleSize,
                  [&](size_t first, size_t count, size_t) {
                    Streams streams(key, Purpose::kModelMove, first, count);
@@ -224,11 +234,19 @@ std::uint64_t Moves::move(sampler::Particles particles, double inverse_temperatu
                    const Rows<double> points = particles.points.slice(first, count);
                    walker.load(points);
                    walker.explore_sky(signal_[0].funnels);
-                   for (const Reach reach : kUpdates) walker.update(mixture_, reach);
+                   for (int jump = 0; jump < jump_count; ++jump) {
+                     if (covers_prior) {
+                       walker.jump_inside_prior(mixture_);
+                     } else {
+                       walker.update(mixture_, Reach::kJump);
+                     }
+                   }
+                   walker.update(mixture_, Reach::kLocal);
+                   walker.update(mixture_, Reach::kJump);
                    walker.last_step().report(jumps, first);
                    walker.store({points, particles.log_likelihoods.subspan(first)});
                  });
-  return particles.points.count() * (2 + kUpdates.size());
+  return particles.points.count() * (jump_count + kOtherCalls);
 }
 
 void Moves::visit_state(StateVisitor visit) {

@@ -12,6 +12,7 @@ namespace knell::mbhb {
 namespace {
 
 constexpr size_t kMaxTries = 6;
+constexpr int kMaxJumpDraws = 8;
 constexpr double kZoomShare = 0.7;
 
 /// The linear parameters that an update has chosen, which it writes to its point.
@@ -163,6 +164,29 @@ void Walker::update(const sampler::GaussianMixture& mixture, sampler::Reach reac
   const auto accepted = step_.decide(current_.log_target, proposed_.log_target, streams_);
   for (size_t i = 0; i < count(); ++i) {
     if (accepted[i]) adopt(i);
+  }
+}
+
+// Drawing again scales the proposal's density by one factor all over the prior, which cancels.
+void Walker::jump_inside_prior(const sampler::GaussianMixture& mixture) {
+  const Rows<double> proposals = coordinates(proposed_);
+  std::array<bool, kBundleSize> is_inside{};
+  for (size_t i = 0; i < count(); ++i) {
+    for (int draw = 0; draw < kMaxJumpDraws && !is_inside[i]; ++draw) {
+      std::array<double, kCollapsedCount> noise{};
+      streams_[i].fill_normal(absl::MakeSpan(noise));
+      mixture.step(mixture.pick(streams_[i].uniform()), 1, absl::MakeSpan(noise), proposals[i]);
+      model_.chart.to_points(proposals.slice(i, 1), points(proposed_).slice(i, 1));
+      is_inside[i] = model_.chart.log_prior(proposals[i], points(proposed_)[i]) > -math::kInfinity;
+    }
+  }
+  std::array<double, kBundleSize> here{}, there{};
+  mixture.evaluate(coordinates(current_), absl::MakeSpan(here));
+  mixture.evaluate(proposals, absl::MakeSpan(there));
+  evaluate(proposed_, false);
+  for (size_t i = 0; i < count(); ++i) {
+    const double log_ratio = proposed_.log_target[i] - current_.log_target[i] + here[i] - there[i];
+    if (math::log(streams_[i].uniform()) < log_ratio && std::isfinite(log_ratio)) adopt(i);
   }
 }
 

@@ -37,6 +37,8 @@ class Walker {
 
   void update(const sampler::GaussianMixture& mixture, sampler::Reach reach);
   [[nodiscard]] const sampler::MixtureStep& last_step() const { return step_; }
+  /// A jump that spends no likelihood outside the prior. It cannot serve the evidence.
+  void jump_inside_prior(const sampler::GaussianMixture& mixture);
   /// Zooms about a funnel, or jumps to a sky image: steps to where the mixture may not have been.
   void explore_sky(const Funnels& funnels);
 
