@@ -29,8 +29,10 @@ mbhb_priors <- function() named_priors(.Call(C_mbhb_priors), mbhb_parameters)
 
 mbhb_waveform <- function(point, frequency_hz) {
   made <- .Call(C_mbhb_waveform, as_point(point, mbhb_parameters), frequency_hz)
-  table <- with_columns(made$table, c("amplitude_per_hz", "phase_rad", "time_s"))
-  structure(data.frame(frequency_hz, table), peak_frequency_hz = made$peak_frequency_hz)
+  # data.frame() would take longer than the waveform.
+  table <- list2DF(c(list(frequency_hz = as.vector(frequency_hz)), made[1:3]))
+  attr(table, "peak_frequency_hz") <- made$peak_frequency_hz
+  table
 }
 
 mbhb_response <- function(observatory, point, frequency_hz, time_origin_s = 0) {

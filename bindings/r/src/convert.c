@@ -147,6 +147,13 @@ SEXP from_rows(const double* values, int64_t row_count, int64_t column_count) {
   return matrix;
 }
 
+SEXP from_column(const double* values, int64_t row_count, int64_t column_count, int64_t column) {
+  SEXP vector = Rf_allocVector(REALSXP, row_count);
+  double* cells = REAL(vector);
+  for (int64_t row = 0; row < row_count; ++row) cells[row] = values[row * column_count + column];
+  return vector;
+}
+
 SEXP from_reals(const double* values, int64_t length) {
   SEXP vector = Rf_allocVector(REALSXP, length);
   if (length > 0) memcpy(REAL(vector), values, length * sizeof *values);

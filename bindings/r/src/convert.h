@@ -55,6 +55,7 @@ noise_table as_noise_table(SEXP frequency_hz, SEXP psd_per_hz);
 double* scratch(int64_t length);
 SEXP new_matrix(SEXPTYPE type, int64_t row_count, int64_t column_count);
 SEXP from_rows(const double* values, int64_t row_count, int64_t column_count);
+SEXP from_column(const double* values, int64_t row_count, int64_t column_count, int64_t column);
 SEXP from_reals(const double* values, int64_t length);
 
 /* Puts a new value in a protected list, and returns it. */

@@ -51,9 +51,10 @@ SEXP r_mbhb_waveform(SEXP point, SEXP frequency_hz) {
   double peak_hz;
   check(knell_mbhb_get_waveform(source.values, source.length, grid.values, grid.length, cells,
                                 WIDTH * grid.length, &peak_hz, &failure));
-  SEXP parts = PROTECT(Rf_mkNamed(VECSXP, (const char*[]){"table", "peak_frequency_hz", ""}));
-  put(parts, 0, from_rows(cells, grid.length, WIDTH));
-  put(parts, 1, Rf_ScalarReal(peak_hz));
+  const char* names[] = {"amplitude_per_hz", "phase_rad", "time_s", "peak_frequency_hz", ""};
+  SEXP parts = PROTECT(Rf_mkNamed(VECSXP, names));
+  for (int k = 0; k < WIDTH; ++k) put(parts, k, from_column(cells, grid.length, WIDTH, k));
+  put(parts, WIDTH, Rf_ScalarReal(peak_hz));
   UNPROTECT(1);
   return parts;
 }
