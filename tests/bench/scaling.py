@@ -157,7 +157,7 @@ def cells_of(row: Row, pair: list[dict[str, float]], interfaces: list[str]) -> l
     peaks = [found["megabytes"] for found in pair]
     cells = [
         row.name,
-        f"{row.sizes[0]:g}, {row.sizes[1]:g} {row.unit}",
+        f"{row.sizes[0]}, {row.sizes[1]} {row.unit}",
         ", ".join(map(duration, times)),
         f"{marked(times[1] / times[0], row.time_need, 1)} of {row.time_need:g}",
         f"{peaks[0]:.0f}, {peaks[1]:.0f}",
