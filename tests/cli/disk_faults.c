@@ -5,7 +5,6 @@
  *
  * At exit it prints how many calls there were. Each goes straight to the kernel.
  */
-#define _GNU_SOURCE
 #undef _FORTIFY_SOURCE
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-disk_faults = shared_module('disk_faults', 'disk_faults.c')
+disk_faults = shared_module('disk_faults', 'disk_faults.c', c_args: '-D_GNU_SOURCE')
 host = executable('host', 'host.cpp',
   dependencies: knell.partial_dependency(includes: true),
   override_options: light_optimisation,
