@@ -1,15 +1,14 @@
 import shutil
 
 import pytest
-from support import QUICK, SHARED, knell
+from support import QUICK, SHARED, append, knell
 
 
 @pytest.fixture(scope="session")
 def pristine_event(tmp_path_factory):
     folder = tmp_path_factory.mktemp("event")
     knell("simulate", "--out", folder, "--snr", 20, "--oscillators", "peak", "--set", "f_peak=2700")
-    with (folder / "case.toml").open("a") as case:
-        case.write(QUICK)
+    append(folder / "case.toml", QUICK)
     return folder
 
 

@@ -42,6 +42,10 @@ def fit(folder, *arguments):
     return json.loads((folder / "result.json").read_text())
 
 
+def draws_of(result):
+    return {name: np.array(draws) for name, draws in result["posterior"]["content"].items()}
+
+
 def loglike(folder, points):
     return np.array(knell("loglike", folder / "case.toml", points).stdout.splitlines(), float)
 
@@ -63,6 +67,11 @@ def edit(path, old, new):
     text = path.read_text()
     assert old in text
     path.write_text(text.replace(old, new, 1))
+
+
+def append(path, text):
+    with path.open("a") as file:
+        file.write(text)
 
 
 def without_timing(path):

@@ -12,7 +12,7 @@ import tomllib
 import numpy as np
 import pytest
 from scipy import stats
-from support import KNELL, ROOT, edit, fit, knell, refusal, run
+from support import KNELL, ROOT, append, edit, fit, knell, refusal, run
 
 SEGMENT = 'duration = 0.03125\nsample_rate = 8192\nmaximum_frequency = 4000\ndetectors = "H1"\n'
 SAMPLER = "[sampler]\nparticles = 64\neffective_draws = 100\n"
@@ -276,8 +276,7 @@ def test_a_post_merger_row_is_that_of_simulate_and_fit(tmp_path):
         *("--minimum-frequency", 900, "--maximum-frequency", 4000, "--oscillators", "peak"),
         *("--psd-file", tmp_path / "psd.txt"),
     )
-    with (event / "case.toml").open("a") as case_file:
-        case_file.write(SAMPLER)
+    append(event / "case.toml", SAMPLER)
     ours = check_row(row, event, "--signal", event / "signal.txt")
     assert float(row["fitting_factor"]) == ours["fitting_factor"]
 

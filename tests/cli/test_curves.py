@@ -5,7 +5,7 @@ import tomllib
 import lal
 import numpy as np
 import pytest
-from support import QUICK, fit, knell
+from support import QUICK, append, fit, knell
 
 RATE_HZ, SAMPLE_COUNT, SNR = 16384, 2048, 60
 
@@ -14,8 +14,7 @@ RATE_HZ, SAMPLE_COUNT, SNR = 16384, 2048, 60
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("curves")
     knell("simulate", "--out", folder, "--snr", SNR, "--oscillators", "peak,spiral")
-    with (folder / "case.toml").open("a") as case:
-        case.write(QUICK)
+    append(folder / "case.toml", QUICK)
     return folder
 
 

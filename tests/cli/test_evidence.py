@@ -7,7 +7,7 @@ import subprocess
 
 import h5py
 import pytest
-from support import KNELL, QUICK, edit, fit, knell, refusal, without_timing
+from support import KNELL, QUICK, append, edit, fit, knell, refusal, without_timing
 
 NAMES = ["peak", "spiral", "2m0", "high"]
 
@@ -16,8 +16,7 @@ def inject(folder, injected, fitted, snr):
     options = ("--snr", snr, "--oscillators", ",".join(injected), "--duration", 0.03125)
     knell("simulate", "--out", folder, *options, "--zero-noise")
     edit(folder / "case.toml", json.dumps(injected), json.dumps(fitted))
-    with (folder / "case.toml").open("a") as case:
-        case.write(QUICK)
+    append(folder / "case.toml", QUICK)
     return folder
 
 

@@ -18,6 +18,8 @@ from support import (
     KNELL,
     MBHB_NAMES,
     ROOT,
+    append,
+    draws_of,
     edit,
     fit,
     knell,
@@ -44,10 +46,6 @@ def xxh3(path):
     return f"{hasher(path.read_bytes(), ctypes.c_size_t(path.stat().st_size)):016x}"
 
 
-def columns(result):
-    return {name: np.array(draws) for name, draws in result["posterior"]["content"].items()}
-
-
 def ours(result):
     return result["meta_data"]["knell"]
 
@@ -68,12 +66,12 @@ def test_flow_only_is_near_the_exact_posterior_and_flow_reaches_it(tmp_path, opt
     approximate = fit(tmp_path, "--method", "flow-only", "--draws", 2000)
     assert ours(corrected)["diagnostics"]["started_from_flow"] == 1
     assert corrected["log_bayes_factor"] == pytest.approx(exact["log_bayes_factor"], abs=0.05)
-    expected = columns(exact)
+    expected = draws_of(exact)
     for name in MBHB_NAMES:
-        assert ks_2samp(columns(corrected)[name], expected[name]).statistic < 0.04, name
+        assert ks_2samp(draws_of(corrected)[name], expected[name]).statistic < 0.04, name
     for name in "chirp_mass", "mass_ratio", "chi_1", "chi_2", "luminosity_distance":
-        assert ks_2samp(columns(approximate)[name], expected[name]).statistic < 0.3, name
-    best = columns(approximate)["log_likelihood"].max()
+        assert ks_2samp(draws_of(approximate)[name], expected[name]).statistic < 0.3, name
+    best = draws_of(approximate)["log_likelihood"].max()
     assert best == pytest.approx(expected["log_likelihood"].max(), abs=3)
 
 
@@ -82,7 +80,7 @@ def test_flow_only_has_the_exact_distance_at_the_far_end_of_its_prior(tmp_path, 
     far = "--set", "luminosity_distance=95000"
     simulate(tmp_path, "--draw", "--seed", seed, "--confusion-years", 1, *far)
     exact, approximate = (
-        columns(fit(tmp_path, *options))["luminosity_distance"]
+        draws_of(fit(tmp_path, *options))["luminosity_distance"]
         for options in ((), ("--method", "flow-only", "--draws", 2000))
     )
     assert approximate.max() <= 1e5
@@ -199,8 +197,7 @@ def test_a_flow_trained_for_a_case_records_it_and_fits_it(tmp_path):
     options = "--detector lisa --duration 43200 --set chirp_mass=2e6 --snr 200"
     case = simulate(tmp_path, *options.split()) / "case.toml"
     edit(case, PRESET, "chirp_mass = { minimum = 1e6, maximum = 3e6 }")
-    with case.open("a") as text:
-        text.write('\n[sampler]\nmethod = "flow-only"\nweights = "lisa.safetensors"\n')
+    append(case, '\n[sampler]\nmethod = "flow-only"\nweights = "lisa.safetensors"\n')
     path = tmp_path / "lisa.safetensors"
     assert f"sampler.weights: {path}: cannot" in refusal("fit", case, "--out", tmp_path / "a.json")
     knell("train", case, "--rounds", 12, *TINY, "--path", "linear", "--out", path)
@@ -212,7 +209,7 @@ def test_a_flow_trained_for_a_case_records_it_and_fits_it(tmp_path):
     assert recorded["path"] == "linear"
 
     result = fit(tmp_path, "--draws", 1000)
-    masses = columns(result)["chirp_mass"]
+    masses = draws_of(result)["chirp_mass"]
     assert abs(masses.mean() - 2e6) < 4 * masses.std() < 4e5
     assert ours(result)["case"]["sampler"]["weights"] == "lisa.safetensors"
     assert ours(result)["weights"] == {"path": "lisa.safetensors", "xxh3": xxh3(path)}
@@ -227,7 +224,7 @@ def test_a_brief_training_brings_a_warning_and_a_flow_reads_its_own_band_alone(t
     narrow = fit(tmp_path, *options)
     assert any("far wider" in advice for advice in ours(narrow)["advisories"])
     edit(case, "minimum_frequency = 2e-3", "")
-    widths = [columns(result)["chirp_mass"].std() for result in (narrow, fit(tmp_path, *options))]
+    widths = [draws_of(result)["chirp_mass"].std() for result in (narrow, fit(tmp_path, *options))]
     assert widths[1] == pytest.approx(widths[0], rel=0.2)
 
 

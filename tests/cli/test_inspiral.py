@@ -6,7 +6,7 @@ import h5py
 import numpy as np
 import pytest
 from scipy import stats
-from support import QUICK, edit, fit, knell, refusal, write_points
+from support import QUICK, append, draws_of, edit, fit, knell, refusal, write_points
 
 
 def use_posterior(folder, name, *keys):
@@ -26,12 +26,7 @@ def use_table(folder, *keys, **columns):
 
 def simulate(folder, *arguments, sampler=QUICK):
     knell("simulate", "--out", folder, "--duration", 0.03125, *arguments)
-    with (folder / "case.toml").open("a") as case:
-        case.write(sampler)
-
-
-def draws_of(result):
-    return {name: np.array(values) for name, values in result["posterior"]["content"].items()}
+    append(folder / "case.toml", sampler)
 
 
 def source_of(result):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import QUICK, edit, fit, knell, loglike, refusal, write_points
+from support import QUICK, draws_of, edit, fit, knell, loglike, refusal, write_points
 
 RATE = 16384
 
@@ -19,24 +19,20 @@ def delay(folder, samples):
         np.savetxt(path, table, fmt=["%.9f", "%.17g"])
 
 
-def column(result, name):
-    return np.array(result["posterior"]["content"][name])
-
-
 @pytest.mark.parametrize("samples", [-100, 131])
 def test_a_merger_milliseconds_away_is_found(event, samples):
     exact = fit(event)
     delay(event, samples)
     edit(event / "case.toml", "ra =", "geocent_time_error = 0.01\nra =")
     result = fit(event)
-    times = column(result, "merger_time")
+    times = draws_of(result)["merger_time"]
     assert abs(np.median(times) - samples / RATE) < 3 * times.std() < 1e-3
     assert "TruncatedGaussian(mu=0, sigma=0.01" in result["priors"]["merger_time"]
     # The price is the prior's volume, of which the posterior has about a hundredth.
     assert 2 < exact["log_bayes_factor"] - result["log_bayes_factor"] < 7
 
     points = write_points(event / "draws.txt", result["posterior"]["content"])
-    assert (loglike(event, points) == column(result, "log_likelihood")).all()
+    assert (loglike(event, points) == draws_of(result)["log_likelihood"]).all()
 
     curves = result["meta_data"]["knell"]["reconstruction"]
     assert curves["time"][0] <= min(times.min(), 0) < curves["time"][1]
@@ -61,7 +57,7 @@ def test_the_evidence_is_the_mean_of_those_at_fixed_times(tmp_path):
     result = fit_with("{minimum = -3e-4, maximum = 3e-4}")
     assert result["log_bayes_factor"] == pytest.approx(np.log(evidences.mean()), abs=0.1)
     mean = np.average(times, weights=evidences)
-    assert column(result, "merger_time").mean() == pytest.approx(mean, abs=1.5e-5)
+    assert draws_of(result)["merger_time"].mean() == pytest.approx(mean, abs=1.5e-5)
 
 
 def test_a_signal_is_compared_on_the_cases_clock(event):

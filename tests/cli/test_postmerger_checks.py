@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import QUICK, edit, fit, knell, refusal
+from support import QUICK, append, edit, fit, knell, refusal
 
 PEAK = "--oscillators", "peak"
 SLOW_DATA = "--sample-rate", 8192, "--maximum-frequency", 4000
@@ -10,8 +10,7 @@ SLOW_DATA = "--sample-rate", 8192, "--maximum-frequency", 4000
 
 def simulate(folder, *arguments):
     knell("simulate", "--out", folder, "--detectors", "H1", *arguments)
-    with (folder / "case.toml").open("a") as case:
-        case.write(QUICK)
+    append(folder / "case.toml", QUICK)
     return folder / "case.toml"
 
 
