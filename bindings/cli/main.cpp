@@ -96,7 +96,7 @@ void add_fit(CLI::App& app, FitArguments& arguments) {
   command.add_option("--weights", arguments.weights_path,
                      "A flow from knell train. Default: the built-in one, for Taiji");
   add_size(command, "--draws", arguments.draws,
-           "Effective draws. Default: 4096, or for flow-only, 20000");
+           "Effective draws. Default: the case's, or the model's choice");
   command.add_flag("--fit-subsets", arguments.fit_subsets,
                    "Also fit each subset of oscillators whose evidence the draws do not give");
   command.add_option("--signal", arguments.signal_path,
