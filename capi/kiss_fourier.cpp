@@ -1,10 +1,17 @@
 #include "capi/kiss_fourier.hpp"
 
 #include <bit>
-#include <kissfft/kissfft.hh>
+#include <complex>
+#include <numbers>
+#include <utility>
 #include <vector>
 
 #include "lib/math/elementary.hpp"
+
+// KissFFT writes pi as std::acos(-1), which Clang leaves as a call to libm.
+#define acos(minus_one) numbers::pi
+#include <kissfft/kissfft.hh>
+#undef acos
 
 namespace knell {
 namespace {
