@@ -80,6 +80,30 @@ TEST(StrainFile, KeepsTheGridAcrossAGapOutsideTheSegment) {
   EXPECT_THAT(refusal(read(series(6, shifted))), HasSubstr("expected one grid of times"));
 }
 
+TEST(StrainFile, KeepsOnlyThePartsOfALongTextThatHoldTheMerger) {
+  constexpr int kRows = 400 * 1024;
+  constexpr int kMergerRow = 250 * 1024;
+  constexpr StrainRequest kLate = {{1250, 0}, 1, 2};
+  for (const bool has_times : {false, true}) {
+    // Each sample is its row's number.
+    std::string text = "# This file has 1024 samples per second\n# starting GPS 1000\n";
+    for (int row = 0; row < kRows; ++row) {
+      if (has_times) absl::StrAppendFormat(&text, "%.6f ", 1000 + row / 1024.0);
+      absl::StrAppendFormat(&text, "%d.000000\n", row);
+    }
+    const StrainFile file = *read(text + "never read\n", kLate);
+    const double first_row = 1024 * (file.start - detector::GpsTime{1000, 0});
+    EXPECT_NEAR(file.strain.front(), first_row, 1e-3);
+    EXPECT_EQ(file.strain.back() - file.strain.front(), file.strain.size() - 1);
+    EXPECT_LE(file.strain.front(), kMergerRow - 2048);
+    EXPECT_GE(file.strain.back(), kMergerRow + 2048);
+    EXPECT_LT(file.strain.size(), kRows / 2);
+
+    text[text.find(absl::StrFormat("%d.000000\n", kMergerRow))] = 'x';
+    EXPECT_THAT(refusal(read(text, kLate)), HasSubstr(absl::StrFormat("txt:%d:", kMergerRow + 3)));
+  }
+}
+
 TEST(StrainFile, RefusesOtherTables) {
   EXPECT_THAT(refusal(read("0 1\n1 nan\n", {{1, 0}, 2, 2})), HasSubstr("H1.txt:2: found 'nan'"));
   EXPECT_THAT(refusal(read("0 1\n")), HasSubstr("one sample"));
