@@ -98,6 +98,13 @@ TEST(MbhbFit, IsExactWithFixedAndUnusualPriors) {
   expect_exact(priors);
 }
 
+TEST(MbhbFit, IsExactWithAFixedInclinationAndPolarisation) {
+  std::vector<Prior> priors = distant_priors();
+  priors[kInclination] = Prior::fixed(0.8);
+  priors[kPolarisation] = Prior::fixed(2);
+  expect_exact(priors);
+}
+
 // Narrowing a prior to a part of the posterior must lower the evidence by just that part's share,
 // once the prior's own density is allowed for. That ties the modes' weights to the evidence.
 TEST(MbhbFit, EvidenceAndTheWeightsOfSkyModesAgree) {
