@@ -14,10 +14,11 @@ FOLDERS = ("lib", "capi")
 LEAST_PERCENT = 90
 LLVM_VERSION = 22
 # A byte for each region, in a file that all processes map. So loops stay fast, threads cannot lose
-# a mark, and a process that a test kills counts too.
+# a mark, and a process that a test kills counts too. Clang does not count what a system header
+# includes, and Highway's foreach_target.h includes each kernel for all SIMD targets but one.
 FLAGS = (
     "-fprofile-instr-generate -fprofile-continuous -fcoverage-mapping"
-    " -mllvm -enable-single-byte-coverage"
+    " -mllvm -enable-single-byte-coverage --no-system-header-prefix=hwy/foreach_target.h"
 )
 
 Lines = dict[str, dict[int, bool]]  # For each file and line of code, whether it ran.
