@@ -25,7 +25,7 @@ static_assert(kPartialSums % kDoubleLanes == 0);
 /// The times that share one setting up of each binary.
 constexpr size_t kRun = 16;
 
-using BinaryAt = absl::FunctionRef<const Binary&(size_t)>;
+using BinaryAt = FunctionRef<const Binary&(size_t)>;
 using Columns = std::array<Real, galaxy::kColumnCount>;
 
 HWY_INLINE ComplexDoubles phasor_of_angle(Real radians) {
@@ -206,7 +206,7 @@ HWY_EXPORT(mean_power_lanes);
 
 namespace galaxy {
 
-void sum_channels(const Instrument& instrument, absl::FunctionRef<const Binary&(size_t)> binary_at,
+void sum_channels(const Instrument& instrument, FunctionRef<const Binary&(size_t)> binary_at,
                   size_t count, const Times& times, double cycles_per_step, Rows<double> parts) {
   const auto kernel = HWY_DYNAMIC_DISPATCH(sum_channel_lanes);
   kernel(instrument, binary_at, count, times, cycles_per_step, parts);

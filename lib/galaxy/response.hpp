@@ -3,8 +3,7 @@
 // The kernels: binaries' X, Y and Z at a few times. A channel is complex here, and the data are its
 // real part. The kernels trust their arguments.
 
-#include <absl/functional/function_ref.h>
-
+#include "lib/base/function_ref.hpp"
 #include "lib/galaxy/binary.hpp"
 #include "lib/mbhb/grid.hpp"
 
@@ -33,7 +32,7 @@ inline constexpr size_t kPartCount = 6;
 
 /// Writes to the rows of `parts` the sum of `count` binaries' channels at each time n, times
 /// exp(-2 pi i n cycles_per_step).
-void sum_channels(const Instrument& instrument, absl::FunctionRef<const Binary&(size_t)> binary_at,
+void sum_channels(const Instrument& instrument, FunctionRef<const Binary&(size_t)> binary_at,
                   size_t count, const Times& times, double cycles_per_step, Rows<double> parts);
 
 /// The mean of |A|^2 + |E|^2 over the times, without the TDI factor.
