@@ -26,6 +26,7 @@ Lines = dict[str, dict[int, bool]]  # For each file and line of code, whether it
 
 def configure(build: Path) -> None:
     tools = {"CC": f"ccache clang-{LLVM_VERSION}", "CXX": f"ccache clang++-{LLVM_VERSION}"}
+    tools["LLVM_PROFILE_FILE"] = str(build / "setup.profraw")  # Meson runs a trial program.
     options = [
         *("-Doptimization=2", "-Ddebug=false", f"-Dpython={sys.executable}"),
         *(f"-Dcpp_args={FLAGS}", "-Dcpp_link_args=-fprofile-instr-generate"),
