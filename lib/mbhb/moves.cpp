@@ -12,7 +12,8 @@ constexpr size_t kFittedComponents = 32;
 constexpr double kPriorWeight = 0.01;
 
 /// A step starts with so many jumps. Below an SNR that noise seldom reaches, chains stick in its
-/// narrow peaks, and leave them by jumps alone.
+/// narrow peaks, and leave them by jumps alone. A fit that wants no more draws than it has
+/// chains ends before more jumps would pay.
 constexpr int kJumps = 2;
 constexpr int kJumpsInNoise = 6;
 constexpr double kNoiseSnr = 7;
@@ -55,6 +56,7 @@ void draw_from(const sampler::Mode& mode, double width, Random& random, Span<dou
 Moves::Moves(Arena& arena, const Likelihood& likelihood, Span<const Prior> priors,
              const sampler::Settings& settings, size_t worker_count, const TrainedFlow* flow)
     : observatory_(likelihood.observatory()),
+      jumps_in_noise_(settings.effective_draws > settings.particles ? kJumpsInNoise : kJumps),
       signal_(arena.take<Signal>(1)),
       fast_(arena, likelihood),
       search_(arena, likelihood, priors, worker_count),
@@ -226,7 +228,7 @@ std::uint64_t Moves::move(sampler::Particles particles, double inverse_temperatu
                           sampler::Jumps jumps, Executor& executor) {
   const CollapsedModel collapsed = model();
   const bool covers_prior = fast_.covers_prior();
-  const int jump_count = covers_prior && search_snr() < kNoiseSnr ? kJumpsInNoise : kJumps;
+  const int jump_count = covers_prior && search_snr() < kNoiseSnr ? jumps_in_noise_ : kJumps;
   for_each_chunk(executor, particles.points.count(), kBundleSize,
                  [&](size_t first, size_t count, size_t) {
                    Streams streams(key, Purpose::kModelMove, first, count);

@@ -51,6 +51,7 @@ class Moves final : public sampler::ModelMoves {
   [[nodiscard]] Rows<const double> choose_anchors(Rows<const double> normal);
 
   Observatory observatory_;
+  int jumps_in_noise_;
   Span<const Prior> priors_;
   Span<Signal> signal_;
   FastLikelihood fast_;

@@ -116,17 +116,17 @@ class Bench:
             return program.weigh(steps[-1])
 
     def time_languages(self, steps: list[Step], first_s: float) -> dict[str, float]:
-        """`first_s` is C's time from the weighing, which will do for a slow step."""
-        rounds = rounds_for(first_s)
-        programs = {name: one for name, one in self.programs.items() if rounds > 1 or name != "c"}
-        for name in programs:
+        """`first_s` is C's time from the weighing."""
+        for name in self.programs:
             self.prepare(name, steps)
         repeats = 1
         if first_s < TRIAL_S:
-            guess_s = programs["c"].seconds(steps[-1], math.ceil(TRIAL_S / first_s / 4))
+            guess_s = self.programs["c"].seconds(steps[-1], math.ceil(TRIAL_S / first_s / 4))
             repeats = math.ceil(TRIAL_S / guess_s)
-        timers = {name: partial(one.seconds, steps[-1], repeats) for name, one in programs.items()}
-        return least_in_turns(timers, rounds)
+        timers = {
+            name: partial(one.seconds, steps[-1], repeats) for name, one in self.programs.items()
+        }
+        return least_in_turns(timers, rounds_for(first_s))
 
     def measure(self, row: Row, size: float) -> dict[str, float]:
         """The time of each interface, and the `megabytes` of C or else of the command."""
