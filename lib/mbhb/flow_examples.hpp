@@ -11,7 +11,7 @@ class ExampleSimulator {
  public:
   static constexpr size_t kExampleSize = Summary::kTargetCount + Summary::kFeatureCount;
   /// The paper's. The frames and the Fold carry what is learnt on it to any other day.
-  static constexpr double kReferenceTimeS = 86400;
+  static constexpr double kReferenceTimeS = data::kDayS;
 
   ExampleSimulator(Arena& arena, const FlowScope& scope);
 

@@ -2,6 +2,7 @@
 
 #include "lib/math/statistics.hpp"
 #include "lib/mbhb/amplitude_conditional.hpp"
+#include "lib/mbhb/isotropic_factor.hpp"
 #include "lib/sampler/resampling.hpp"
 
 namespace knell::mbhb {
@@ -14,16 +15,6 @@ constexpr size_t kMaxTries = kTries[0];
 constexpr double kSharpSigmas = 8;
 /// A try takes two for its scales, and four for its amplitudes.
 constexpr size_t kNormalsPerTry = 6;
-
-/// AmplitudePrior::log_factor for isotropic angles, up to a constant: p(d) d^2 r+ r-, where
-/// r = sqrt |z| and d = 1 / (r+ + r-)^2.
-double log_isotropic_factor(const Amplitudes& z, const Prior& distance_prior) {
-  const double plus = std::sqrt(std::sqrt(std::norm(z[0])));
-  const double minus = std::sqrt(std::sqrt(std::norm(z[1])));
-  const double distance_mpc = 1 / math::square(plus + minus);
-  return distance_prior.log_density(distance_mpc) +
-         math::log(math::square(distance_mpc) * plus * minus);
-}
 
 /// Proposes one amplitude's scale coordinate. If the amplitude may be zero, the posterior of its
 /// scale s has a tail that goes as sqrt(s) d ln s below the noise, and so does the proposal.
@@ -83,10 +74,9 @@ bool draw_linear_parameters(const Overlaps& overlaps, const AmplitudePrior& prio
     const std::array coordinates = {scales[0].draw(n[0], random), scales[1].draw(n[1], random)};
     const AmplitudeConditional conditional(overlaps, prior.scales(coordinates), 1);
     tries[k] = conditional.draw({Complex(n[2], n[3]), Complex(n[4], n[5])});
-    const double log_proposal =
-        math::log(scales[0].density(coordinates[0]) * scales[1].density(coordinates[1]));
-    weights[k] =
-        conditional.log_marginal() + log_isotropic_factor(tries[k], distance_prior) - log_proposal;
+    const double proposal = scales[0].density(coordinates[0]) * scales[1].density(coordinates[1]);
+    weights[k] = conditional.log_marginal() +
+                 math::log(isotropic_factor(tries[k], distance_prior) / proposal);
   }
   if (!std::isfinite(math::normalise_log_weights({weights.data(), count}))) return false;
   std::uint32_t chosen = 0;

@@ -42,11 +42,9 @@ class Walled {
   double low_, sigma_, width_, centre_;
 };
 
-double delta_of(double mass_ratio) { return (1 - mass_ratio) / (1 + mass_ratio); }
-
 Walled delta_chart(const Summary& summary, Span<const Prior> priors) {
   const Prior& ratio = priors[kMassRatio];
-  return {summary.delta(), {delta_of(ratio.maximum), delta_of(ratio.minimum)}};
+  return {summary.delta(), {flip_ratio(ratio.maximum), flip_ratio(ratio.minimum)}};
 }
 
 /// The spins at one delta, where chi_1 = spin + heavy chi_a and chi_2 = spin - light chi_a.
@@ -115,7 +113,7 @@ Summary::Spread Summary::chi_a(double delta) const {
 
 void Summary::to_targets(const Point& seen, Span<const Prior> priors, Span<double> targets) const {
   const Chirp chirp = Chirp::of(seen);
-  const double own_delta = delta_of(seen[kMassRatio]);
+  const double own_delta = flip_ratio(seen[kMassRatio]);
   const double spin = chirp.at[Chirp::kSpin];
   const SpinCharts spins(*this, own_delta, priors);
   targets[kDelta] = delta_chart(*this, priors).target(own_delta);
