@@ -7,3 +7,6 @@ if get_option('b_sanitize') == 'none' and not counts_lines
     timeout: 600,
   )
 endif
+
+# check.py builds it for each toolchain. This gives clang-tidy the flags.
+executable('selftest', 'selftest.cpp', dependencies: [knell_static, core], build_by_default: false)
