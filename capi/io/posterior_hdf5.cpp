@@ -42,7 +42,8 @@ std::vector<Analysis> find_analyses(hid_t file) {
         if (name == "posterior_samples") {
           found.push_back({group.label, child.path});
         } else if (depth == 0 && name.ends_with("posterior")) {
-          found.push_back(child);
+          // Clang 22 at -O1 loses a push_back(child) here, by merging it with the one below.
+          found.push_back({name, child.path});
         } else if (depth == 0 || name.starts_with("lalinference")) {
           groups.push_back(child);
         }
