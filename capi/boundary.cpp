@@ -1,5 +1,6 @@
 #include "capi/boundary.hpp"
 
+#include <algorithm>
 #include <new>
 #include <system_error>
 
@@ -38,6 +39,11 @@ void require_finite(Span<const double> values, std::string_view name) {
   for (size_t i = 0; i < values.size(); ++i) {
     if (!std::isfinite(values[i])) require_finite(values[i], concat(name, "[", i, "]"));
   }
+}
+
+void require_computed(Span<const double> results, std::string_view inputs) {
+  const bool has_nan = std::ranges::any_of(results, [](double x) { return std::isnan(x); });
+  require(!has_nan, "a value of ", inputs, " is too large or too small to compute with");
 }
 
 void require_between(double value, double low, double high, std::string_view name) {

@@ -49,6 +49,8 @@ void require(bool condition, const Pieces&... message) {
 void require_positive(double value, std::string_view name);
 void require_finite(double value, std::string_view name);
 void require_finite(Span<const double> values, std::string_view name);
+/// Refuses `inputs` that are finite, but so extreme that a result is NaN.
+void require_computed(Span<const double> results, std::string_view inputs);
 void require_between(double value, double low, double high, std::string_view name);
 void require_within(std::int64_t value, std::int64_t low, std::int64_t high, std::string_view name);
 

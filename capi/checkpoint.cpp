@@ -140,6 +140,10 @@ void save_checkpoint(State state, const Fingerprint& fingerprint, Span<std::byte
   put<Word>(hash_bytes(buffer.data(), buffer.size() - sizeof(Word)), rest);
 }
 
+void require_sound_state(bool is_sound) {
+  require(is_sound, "the checkpoint's checksum is right, but it holds a state that no run reaches");
+}
+
 void load_checkpoint(State state, const Fingerprint& fingerprint, Span<const std::byte> buffer,
                      absl::FunctionRef<void()> check) {
   const Header header = read_header(buffer);

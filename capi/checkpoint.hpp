@@ -43,4 +43,7 @@ void load_checkpoint(
     State state, const Fingerprint& fingerprint, Span<const std::byte> buffer,
     absl::FunctionRef<void()> check = [] {});
 
+/// For a `check`.
+void require_sound_state(bool is_sound);
+
 }  // namespace knell::capi

@@ -71,6 +71,7 @@ class FlowOnlyRun final : public knell_sampler {
   [[nodiscard]] sampler::Progress progress() const override { return draws_.progress(); }
   [[nodiscard]] sampler::Summary summary() const override { return draws_.summary(); }
   void visit_state(StateVisitor visit) const override { draws_.visit_state(visit); }
+  [[nodiscard]] bool has_sound_state() const override { return draws_.has_sound_state(); }
   void step() override { draws_.step(*setup.executor); }
   [[nodiscard]] size_t derived_count() const override { return kDerivedCount; }
 

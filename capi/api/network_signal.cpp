@@ -79,6 +79,7 @@ knell_status knell_network_project(const knell_network* network, int64_t detecto
     with_transform(band, [&](Fourier& fourier, const detector::TransformBuffers& buffers) {
       return detector::project(band, response, strain, fourier, buffers, spectrum);
     });
+    require_computed(array(spectrum_per_hz, length, "spectrum_per_hz"), "waveform");
   });
 }
 
@@ -92,6 +93,7 @@ knell_status knell_network_get_amplitude(const knell_network* network, const dou
     with_transform(band, [&](Fourier& fourier, const detector::TransformBuffers& buffers) {
       return detector::amplitude_spectrum(band, strain, fourier, buffers, amplitude.flat());
     });
+    require_computed(amplitude.flat(), "waveform");
   });
 }
 
@@ -104,6 +106,7 @@ knell_status knell_network_get_inner_product(const knell_network* network, int64
     rows(a, length, band.bin_count(), 2, "a");
     deref(product, "product") = detector::inner_product(band, complex_input(a, length, "a"),
                                                         complex_input(b, length, "b"), psd);
+    require_computed({product, 1}, "a or b");
   });
 }
 
@@ -116,6 +119,7 @@ knell_status knell_network_get_snr(const knell_network* network, const double* w
     deref(snr, "snr") = value_of(detector::network_snr(
         band, network->observations(), waveform_of(*network, waveform, length, "waveform"), fourier,
         scratch.arena()));
+    require_computed({snr, 1}, "waveform");
   });
 }
 
@@ -131,6 +135,7 @@ knell_status knell_network_get_fitting_factor(const knell_network* network, cons
         waveform_of(*network, b, length, "b"), fourier, scratch.arena());
     require(overlap.ok(), "a waveform with no power in the band has no fitting factor");
     deref(fitting_factor, "fitting_factor") = *overlap;
+    require_computed({fitting_factor, 1}, "a or b");
   });
 }
 

@@ -115,5 +115,6 @@ knell_status knell_observatory_get_psd(const knell_observatory* observatory,
       psd[i][0] = noise.psd_ae(f);
       psd[i][1] = noise.psd_t(f);
     }
+    require_computed(psd.flat(), "frequency_hz");
   });
 }

@@ -105,6 +105,10 @@ class PostmergerSampler final : public ModelSampler<Model, PostmergerFit> {
     subsets_.visit_state(visit);
   }
 
+  [[nodiscard]] bool has_sound_state() const override {
+    return ModelSampler::has_sound_state() && subsets_.has_sound_state();
+  }
+
   [[nodiscard]] size_t derived_count() const override { return 1 + (joined_ ? kInspiralRows : 0); }
 
   void write_draws(Rows<double> values, Rows<double> extras) const override {
@@ -313,5 +317,7 @@ knell_status knell_postmerger_reconstruct(const knell_postmerger* likelihood, co
     KissFourier fourier;
     const Block scratch(postmerger::reconstruction_scratch_size(band, executor->worker_count()));
     value_of(postmerger::reconstruct(band, draws, fourier, *executor, scratch.arena(), result));
+    require_computed(array(waveforms, waveforms_length, "waveforms"), "points");
+    require_computed(array(amplitude_per_hz, amplitude_length, "amplitude_per_hz"), "points");
   });
 }

@@ -175,6 +175,7 @@ knell_status knell_postmerger_get_waveform(const double* point, int64_t dimensio
     require_positive(sample_rate_hz, "sample_rate_hz");
     value_of(postmerger::waveform(parameters, sample_rate_hz,
                                   complex_output(waveform, length, "waveform")));
+    require_computed(array(waveform, length, "waveform"), "point or sample_rate_hz");
   });
 }
 
@@ -198,5 +199,6 @@ knell_status knell_postmerger_resample(const double* time_s, int64_t count, cons
     const Block scratch(resampling_scratch_size(simulation));
     value_of(resample_from_merger(simulation, sample_rate_hz, scratch.arena(),
                                   complex_output(waveform, length, "waveform")));
+    require_computed(array(waveform, length, "waveform"), "the waveform's times or strain");
   });
 }

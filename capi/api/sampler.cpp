@@ -335,12 +335,12 @@ knell_status knell_sampler_load(knell_sampler* sampler, const void* buffer, int6
   return guard(error, [&] {
     const knell_sampler& run = deref(sampler, "sampler");
     const auto told = run.has_model() ? std::nullopt : std::optional(first_batch_of(run));
-    const auto check_likelihood = [&] {
+    const auto check = [&] {
+      require_sound_state(run.has_sound_state());
       require(!told || !told->contradicts(first_batch_of(run)),
               "the checkpoint was made with another likelihood: the first points' values differ");
     };
     load_checkpoint([&](StateVisitor visitor) { run.visit_state(visitor); }, fingerprint_of(run),
-                    array(static_cast<const std::byte*>(buffer), length, "buffer"),
-                    check_likelihood);
+                    array(static_cast<const std::byte*>(buffer), length, "buffer"), check);
   });
 }

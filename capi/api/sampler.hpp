@@ -39,6 +39,7 @@ struct knell_sampler : knell::capi::Allocated {
   [[nodiscard]] virtual knell::Rows<const double> journal() const { return {}; }
   /// For both saving and loading.
   virtual void visit_state(knell::StateVisitor visit) const = 0;
+  [[nodiscard]] virtual bool has_sound_state() const = 0;
 
   /// Whether further fits follow its own, which gives it another kind of checkpoint.
   [[nodiscard]] virtual bool is_extended() const { return false; }
@@ -68,6 +69,7 @@ class MonteCarloRun : public knell_sampler {
   [[nodiscard]] sampler::Summary summary() const override { return value_of(core().summary()); }
   [[nodiscard]] Rows<const double> journal() const final { return core().journal().rows(); }
   void visit_state(StateVisitor visit) const override { core().visit_state(visit); }
+  [[nodiscard]] bool has_sound_state() const override { return core().has_sound_state(); }
 
  private:
   [[nodiscard]] virtual sampler::Sampler& core() const = 0;

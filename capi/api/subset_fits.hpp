@@ -34,6 +34,9 @@ class SubsetFits {
 
   /// The fit in flight is left out. It starts again, to the same bytes.
   void visit_state(StateVisitor visit);
+  [[nodiscard]] bool has_sound_state() const {
+    return state_.evidence.has_sound_state(postmerger::size_of(all()));
+  }
 
   /// As knell_postmerger_get_hypothesis.
   [[nodiscard]] knell_hypothesis hypothesis(int64_t kind, int64_t index);

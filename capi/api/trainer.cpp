@@ -248,8 +248,9 @@ knell_status knell_trainer_load(knell_trainer* trainer, const void* buffer, int6
                                 knell_error* error) {
   return guard(error, [&] {
     MatchingTrainer& core = deref(trainer, "trainer").core;
-    load_checkpoint([&](StateVisitor visitor) { core.visit_state(visitor); },
-                    fingerprint_of(*trainer),
-                    array(static_cast<const std::byte*>(buffer), length, "buffer"));
+    load_checkpoint(
+        [&](StateVisitor visitor) { core.visit_state(visitor); }, fingerprint_of(*trainer),
+        array(static_cast<const std::byte*>(buffer), length, "buffer"),
+        [&] { require_sound_state(core.progress().rounds <= trainer->plan.settings.rounds); });
   });
 }

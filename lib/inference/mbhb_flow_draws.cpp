@@ -52,6 +52,12 @@ sampler::Summary MbhbFlowDraws::summary() const {
           .likelihood_calls = count};
 }
 
+bool MbhbFlowDraws::has_sound_state() const {
+  const State& state = state_[0];
+  return state.phase <= Phase::kFinished && state.draw_count <= points_.count() &&
+         fast_.has_sound_state();
+}
+
 void MbhbFlowDraws::visit_state(StateVisitor visit) {
   visit("flow_draws.state", bytes_of(state_));
   visit("flow_draws.points", bytes_of(points_.flat()));

@@ -32,6 +32,7 @@ class MbhbFlowDraws {
   [[nodiscard]] const mbhb::FastLikelihood& likelihood() const { return fast_; }
 
   void visit_state(StateVisitor visit);
+  [[nodiscard]] bool has_sound_state() const;
 
  private:
   struct State {

@@ -58,6 +58,7 @@ class FastLikelihood {
   [[nodiscard]] bool is_heterodyned() const { return state_[0].node_count > 0; }
 
   void visit_state(StateVisitor visit);
+  [[nodiscard]] bool has_sound_state() const { return state_[0].node_count <= nodes_.size(); }
 
  private:
   struct State {

@@ -124,6 +124,11 @@ const Funnel& Funnels::nearest(Span<const double> coordinates) const {
                                    distance_squared);
 }
 
+bool Funnels::has_sound_state() const {
+  const auto names_an_amplitude = [](const Funnel& funnel) { return funnel.weak_amplitude <= 1; };
+  return count_ <= funnels_.size() && std::ranges::all_of(funnels_, names_an_amplitude);
+}
+
 double Funnels::zoom(Random& random, Span<double> coordinates) const {
   const Funnel& funnel = nearest(coordinates);
   const double log_factor = kZoomSpread * random.normal();

@@ -20,6 +20,7 @@ class Funnels {
           const AmplitudePrior& amplitude_prior, Span<const sampler::Mode> modes);
 
   [[nodiscard]] bool empty() const { return count_ == 0; }
+  [[nodiscard]] bool has_sound_state() const;
 
   /// Multiplies a point's offset from the nearest tip, and its weaker amplitude's scale, by one
   /// random factor. Returns ln of the Jacobian, or -infinity if the step cannot be reversed.

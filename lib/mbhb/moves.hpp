@@ -28,6 +28,9 @@ class Moves final : public sampler::ModelMoves {
   std::uint64_t move(sampler::Particles particles, double inverse_temperature, RandomKey key,
                      sampler::Jumps jumps, Executor& executor) override;
   void visit_state(StateVisitor visit) override;
+  [[nodiscard]] bool has_sound_state() const override {
+    return signal_[0].funnels.has_sound_state() && fast_.has_sound_state();
+  }
 
   /// The likelihood that the moves sample.
   [[nodiscard]] const FastLikelihood& likelihood() const { return fast_; }

@@ -69,6 +69,13 @@ void SubsetEvidence::add_fit(Subset fitted, double log_bayes_factor, double log_
   }
 }
 
+bool SubsetEvidence::has_sound_state(size_t oscillator_count) const {
+  const auto is_sound = [&](const Entry& entry) {
+    return entry.basis <= Basis::kConflict && entry.fitted <= all_of(oscillator_count);
+  };
+  return oscillator_count_ == oscillator_count && std::ranges::all_of(entries_, is_sound);
+}
+
 Subset SubsetEvidence::next_to_fit() const {
   Subset next = 0;
   for (Subset subset = 1; subset < entries().size(); ++subset) {

@@ -45,6 +45,7 @@ class SubsetEvidence {
   [[nodiscard]] double fraction_done(double next_fraction) const;
 
   [[nodiscard]] size_t oscillator_count() const { return oscillator_count_; }
+  [[nodiscard]] bool has_sound_state(size_t oscillator_count) const;
   [[nodiscard]] Span<const Entry> entries() const {
     return {entries_.data(), size_t{only(oscillator_count_)}};
   }

@@ -34,6 +34,7 @@ class FlowMoves {
               RandomKey key, Particles particles, Jumps jumps);
 
   void visit_state(StateVisitor visit);
+  [[nodiscard]] bool has_sound_state() const { return preconditioner_.has_sound_state(); }
 
  private:
   struct State {

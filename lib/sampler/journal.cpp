@@ -15,8 +15,7 @@ double order_statistic(Span<double> values, double level) {
 void Journal::record(const Progress& progress, Span<const double> log_likelihoods,
                      Span<double> scratch) {
   if (progress.phase == Phase::kPrior) return;
-  Rows<double> kept = steps_.next();
-  while (kept.count() == 0 && progress.phase == Phase::kFinished) kept = steps_.next();
+  const Rows<double> kept = progress.phase == Phase::kFinished ? steps_.next_kept() : steps_.next();
   if (kept.count() == 0) return;
 
   const Span<double> row = kept[0];

@@ -30,6 +30,7 @@ class Journal {
   void visit_state(StateVisitor visit) {
     steps_.visit_state("journal.counts", "journal.rows", visit);
   }
+  [[nodiscard]] bool has_sound_state() const { return steps_.has_sound_state(); }
 
  private:
   Trace steps_;

@@ -45,6 +45,7 @@ class ModelMoves {
                              Jumps jumps, Executor& executor) = 0;
 
   virtual void visit_state(StateVisitor visit) = 0;
+  [[nodiscard]] virtual bool has_sound_state() const { return true; }
 
  protected:
   ~ModelMoves() = default;

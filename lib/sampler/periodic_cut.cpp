@@ -41,7 +41,8 @@ double choose_cut(Rows<const double> points, size_t column, Span<const double> w
   ArcMasses masses{};
   for_each_batch_on_circle(points, column, [&](size_t first, Span<double> u) {
     for (size_t i = 0; i < u.size(); ++i) {
-      masses[std::min(static_cast<size_t>(u[i] * kArcs), kArcs - 1)] += weights[first + i];
+      // In this order, a NaN gives the last arc too.
+      masses[static_cast<size_t>(std::min(kArcs - 1.0, u[i] * kArcs))] += weights[first + i];
     }
   });
   // A new cut undoes what the flow has learnt, so it must halve the crowding.

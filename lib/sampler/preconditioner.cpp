@@ -116,6 +116,13 @@ void Preconditioner::propose(Rows<const double> current, Span<const double> step
   });
 }
 
+bool Preconditioner::has_sound_state() const {
+  return transform_.whitening.has_sound_state() &&
+         latent_.dimension == static_cast<double>(flow_.dimension()) &&
+         latent_.degrees_of_freedom >= StudentT::kMinDegreesOfFreedom &&
+         std::isfinite(latent_.degrees_of_freedom);
+}
+
 void Preconditioner::visit_state(StateVisitor visit) {
   visit("preconditioner.periodic_cuts", bytes_of(cuts_));
   transform_.whitening.visit_state(visit);

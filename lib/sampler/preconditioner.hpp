@@ -45,6 +45,7 @@ class Preconditioner {
                Rows<double> proposed, Span<double> proposed_log_ratios, Executor& executor);
 
   void visit_state(StateVisitor visit);
+  [[nodiscard]] bool has_sound_state() const;
 
  private:
   /// A parameter that is not fixed.

@@ -371,6 +371,19 @@ Status Sampler::draws(Rows<double> values, Span<double> log_likelihoods) const {
   return Ok{};
 }
 
+bool Sampler::has_sound_state() const {
+  const State& now = state();
+  const bool has_sound_counts = now.step <= INT64_MAX && now.posterior_steps <= now.step &&
+                                history_.generations() <= now.step;
+  const bool has_its_draws =
+      now.phase != Phase::kFinished || now.summary.draw_count == draws_.rows().count();
+  return now.phase <= Phase::kFinished && now.summary.verdict <= Verdict::kEvidenceDisagrees &&
+         now.temperature.beta >= 0 && now.temperature.beta <= 1 && has_sound_counts &&
+         has_its_draws && draws_.has_sound_state() && jump_trace_.has_sound_state() &&
+         journal_.has_sound_state() && (!flow_moves_ || flow_moves_->has_sound_state()) &&
+         (model_moves_ == nullptr || model_moves_->has_sound_state());
+}
+
 void Sampler::visit_state(StateVisitor visit) {
   visit("sampler.state", bytes_of(state_));
   visit("particles.points", bytes_of(particles_.points.flat()));

@@ -41,6 +41,7 @@ class Sampler {
 
   /// Valid between any two calls. Nothing in it depends on the worker count.
   void visit_state(StateVisitor visit);
+  [[nodiscard]] bool has_sound_state() const;
 
  private:
   struct State {

@@ -16,6 +16,8 @@ class Trace {
 
   /// Counts a step. Returns the snapshot to fill in, or no rows if this step is not kept.
   Rows<double> next();
+  /// The same, for a step that is kept whatever the spacing.
+  Rows<double> next_kept();
 
   void clear() { counts_[0] = {}; }
 
@@ -28,6 +30,7 @@ class Trace {
   [[nodiscard]] Rows<const double> rows() const { return rows_.slice(0, size() * chains_); }
 
   void visit_state(const char* counts_name, const char* rows_name, StateVisitor visit);
+  [[nodiscard]] bool has_sound_state() const;
 
  private:
   struct Counts {

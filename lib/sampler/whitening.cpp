@@ -127,6 +127,13 @@ void Whitening::colour(Span<double> point) const {
 
 double Whitening::log_jacobian() const { return -math::log_determinant_lower(lower_); }
 
+bool Whitening::has_sound_state() const {
+  for (size_t d = 0; d < order_.size(); ++d) {
+    if (std::ranges::count(order_, d) != 1) return false;
+  }
+  return true;
+}
+
 void Whitening::visit_state(StateVisitor visit) {
   visit("whitening.mean", bytes_of(mean_));
   visit("whitening.order", bytes_of(order_));

@@ -34,6 +34,7 @@ class Whitening {
   [[nodiscard]] double log_jacobian() const;
 
   void visit_state(StateVisitor visit);
+  [[nodiscard]] bool has_sound_state() const;
 
  private:
   Span<double> mean_;
