@@ -1,5 +1,6 @@
 #include "capi/safetensors.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <nlohmann/json.hpp>
@@ -17,6 +18,14 @@ constexpr size_t kLengthSize = sizeof(std::uint64_t);
 constexpr size_t kMaxHeaderSize = 1 << 20;
 constexpr const char* kMetadataKey = "__metadata__";
 
+/// The library would cast a fraction or a negative number too.
+std::vector<size_t> counts_of(const json& list) {
+  const auto is_count = [](const json& item) { return item.is_number_unsigned(); };
+  require(list.is_array() && std::all_of(list.begin(), list.end(), is_count),
+          "the safetensors header is damaged: a shape or an offset is not a list of counts");
+  return list;
+}
+
 Safetensors decode_entries(const json& header, std::string_view data) {
   Safetensors file;
   size_t total = 0;
@@ -25,11 +34,13 @@ Safetensors decode_entries(const json& header, std::string_view data) {
       entry.get_to(file.metadata);
       continue;
     }
-    const auto [begin, end] = entry.at("data_offsets").get<std::array<size_t, 2>>();
+    const std::vector<size_t> offsets = counts_of(entry.at("data_offsets"));
+    require(offsets.size() == 2, "the safetensors header is damaged: ", name, " needs two offsets");
+    const size_t begin = offsets[0], end = offsets[1];
     total += end - begin;
     require(begin <= end && end <= data.size() && total <= data.size(),
             "the weights are cut short or damaged: the tensor ", name, " is not all there");
-    file.tensors[name] = {entry.at("dtype"), entry.at("shape"),
+    file.tensors[name] = {entry.at("dtype"), counts_of(entry.at("shape")),
                           std::string(data.substr(begin, end - begin))};
   }
   return file;

@@ -2,8 +2,10 @@
 
 #include <toml++/toml.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <sstream>
 
 #include "capi/boundary.hpp"
@@ -29,12 +31,24 @@ struct Document {
   std::shared_ptr<Json> resolved = std::make_shared<Json>(Json::object());
 };
 
-toml::table parse_toml(std::string_view text, const std::string& path) {
-  std::ptrdiff_t dots = 0;
-  for (const char letter : text) {
-    dots = letter == '\n' ? 0 : dots + (letter == '.' ? 1 : 0);
-    require(dots <= kMaxDotsInLine, path, ": a line has more than ", kMaxDotsInLine, " dots");
+/// Keys nest from line to line only through a list or a long string that is left open.
+void require_shallow_keys(std::string_view text, const std::string& path) {
+  std::ptrdiff_t carried_dots = 0;
+  for (const auto range : std::views::split(text, '\n')) {
+    const std::string_view line(range.begin(), range.end());
+    require(std::ranges::count(line, '.') <= kMaxDotsInLine, path, ": a line has more than ",
+            kMaxDotsInLine, " dots");
+    const std::string_view values = line.substr(std::min(line.find('='), line.size()));
+    const auto has = [&](std::string_view opening) { return values.find(opening) != values.npos; };
+    if (!has("[") && !has("'''") && !has(R"(""")")) continue;
+    carried_dots += std::ranges::count(line.substr(0, line.rfind('=')), '.');
+    require(carried_dots <= kMaxDotsInLine, path, ": the keys of its lists have more than ",
+            kMaxDotsInLine, " dots");
   }
+}
+
+toml::table parse_toml(std::string_view text, const std::string& path) {
+  require_shallow_keys(text, path);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {

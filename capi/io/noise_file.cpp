@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "capi/io/input_file.hpp"
 #include "capi/io/text_table.hpp"
 
 namespace knell::io {
@@ -69,8 +70,13 @@ absl::StatusOr<NoiseFile> read_noise_file(const std::string& path, NoiseKind kin
   absl::StatusOr<NoiseFile> file = usable_rows(*table, {values->data(), table->row_count(), 2});
   if (!file.ok()) return file;
   if (absl::Status status = check_kind(path, file->psd_per_hz, kind); !status.ok()) return status;
-  if (kind == NoiseKind::kAsd) {
-    for (double& density : file->psd_per_hz) density *= density;
+  if (kind == NoiseKind::kPsd) return file;
+  for (double& density : file->psd_per_hz) {
+    if (!is_usable(density * density)) {
+      return file_fault(
+          path, absl::StrFormat("the ASD %g is too large or too small to be squared", density));
+    }
+    density *= density;
   }
   return file;
 }

@@ -15,27 +15,58 @@ using capi::require;
 
 namespace {
 
-/// Python writes NaN, Infinity and -Infinity, which JSON lacks. They become {}, in place.
-void blank_non_finite(std::string& text) {
+/// Copying a value recurses, and each key is sought among those before it.
+constexpr size_t kMaxDepth = 100;
+constexpr size_t kMaxTopKeys = 10'000;
+
+/// Makes two or more characters an empty list, which is no number.
+void blank(std::string& text, size_t start, size_t length) {
+  std::fill_n(&text[start], length, ' ');
+  text[start] = '[';
+  text[start + length - 1] = ']';
+}
+
+/// Blanks Python's NaN, Infinity and -Infinity, which JSON lacks. It blanks an object in a list
+/// too, which holds no samples, since the parser would search the whole list after each.
+void simplify(std::string& text) {
+  std::vector<size_t> opened;
+  std::optional<size_t> listed_object;
   bool in_string = false;
   for (size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '"') in_string = !in_string;
     if (text[i] == '\\') ++i;
     if (in_string || i >= text.size()) continue;
+    if (text[i] == '[' || text[i] == '{') {
+      const bool is_in_list = !opened.empty() && text[opened.back()] == '[';
+      if (text[i] == '{' && is_in_list && !listed_object) listed_object = i;
+      opened.push_back(i);
+      require(opened.size() <= kMaxDepth, "it nests more than ", kMaxDepth, " levels deep");
+    } else if ((text[i] == ']' || text[i] == '}') && !opened.empty()) {
+      if (listed_object == opened.back()) {
+        blank(text, opened.back(), i + 1 - opened.back());
+        listed_object.reset();
+      }
+      opened.pop_back();
+    }
     for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
       if (text[i] != word[0] || text.compare(i, word.size(), word) != 0) continue;
-      text.replace(i, word.size(), "{}" + std::string(word.size() - 2, ' '));
+      blank(text, i, word.size());
+      i += word.size() - 1;
     }
   }
 }
 
 /// Without what cannot be the wanted samples, which is most of a file.
 Json parse(std::string text, const PosteriorQuery& query) {
-  blank_non_finite(text);
+  simplify(text);
+  size_t top_key_count = 0;
   const auto keep = [&](int depth, Json::parse_event_t event, const Json& value) {
     if (event != Json::parse_event_t::key) return true;
     const auto& key = value.get_ref<const std::string&>();
-    if (depth == 1) return key != "nested_samples" && key != "samples" && key != "walkers";
+    if (depth == 1) {
+      require(++top_key_count <= kMaxTopKeys, "it has more than ", kMaxTopKeys, " top-level keys");
+      return key != "nested_samples" && key != "samples" && key != "walkers";
+    }
     return key == "content" || key == "posterior_samples" || key == "parameter_names" ||
            key == "samples" || query.wants(key);
   };

@@ -71,6 +71,8 @@ absl::StatusOr<SampleGrid> fit_grid(Span<const GpsTime> times, ErrorAt error_at)
   if (times.size() < 2) return error_at(0, "found one sample, expected a time series");
   if (absl::Status status = check_steps(times, error_at); !status.ok()) return status;
   const double measured_hz = static_cast<double>(times.size() - 1) / (times.back() - times.front());
+  // Rounding may raise a rate, up to twice.
+  if (!std::isfinite(2 * measured_hz)) return error_at(1, "the times are too close to give a rate");
   for (const double rate_hz : candidate_rates_hz(measured_hz)) {
     const Residuals residuals(times, rate_hz);
     if (residuals.highest_s - residuals.lowest_s <= kTimeSlackSeconds) {

@@ -194,6 +194,16 @@ absl::StatusOr<WaveformFile> read_format(const std::string& path, WaveformFormat
   return format == kQuadrupole ? read_quadrupole(*table) : read_polarisations(*table);
 }
 
+/// The file's own numbers are finite and in order, but a change of units may overflow them.
+bool survived_scaling(const WaveformFile& file) {
+  for (size_t i = 0; i < file.time_s.size(); ++i) {
+    const Complex h = file.strain[i];
+    const bool is_in_order = i == 0 || file.time_s[i] > file.time_s[i - 1];
+    if (!is_in_order || !std::isfinite(file.time_s[i] + h.real() + h.imag())) return false;
+  }
+  return true;
+}
+
 /// Checks that there is a merger, and makes the binary turn as the model does there.
 absl::Status orient(const std::string& path, WaveformFile& file) {
   const Result<size_t> merger = merger_index(file.simulation());
@@ -231,6 +241,9 @@ absl::StatusOr<WaveformFile> read_waveform_file(const std::string& path,
   absl::StatusOr<WaveformFile> file = read_format(source, format, options.total_mass_msun);
   if (!file.ok()) return file;
   file->format = format;
+  if (!survived_scaling(*file)) {
+    return file_fault(source, "a time, a strain or the mass is too large or too small to convert");
+  }
   if (absl::Status status = orient(source, *file); !status.ok()) return status;
   return file;
 }

@@ -127,7 +127,7 @@ std::vector<double> StudyStatistics::values(const std::string& column, const Fit
                                             const std::string& divisor) const {
   std::vector<double> found;
   const auto cells = columns_.find(column);
-  if (cells == columns_.end()) return found;
+  if (cells == columns_.end() || (!divisor.empty() && !columns_.contains(divisor))) return found;
   const std::vector<double>* const divisors = divisor.empty() ? nullptr : &columns_.at(divisor);
   for (const size_t fit : fits) {
     const double value = cells->second[fit] / (divisors != nullptr ? (*divisors)[fit] : 1);
@@ -214,7 +214,9 @@ Json StudyStatistics::summarise() const {
   for (size_t snr = 0; snr < study_.snrs.size(); ++snr) {
     whole["by_snr"].push_back(summarise_group(0, study_.sources.size(), snr));
   }
-  if (study_.has_uniform_ranks && used_count() > 0) whole["pp"] = summarise_ranks();
+  if (study_.has_uniform_ranks && used_count() > 0) {
+    if (Json pp = summarise_ranks(); pp.contains("parameters")) whole["pp"] = std::move(pp);
+  }
   return whole;
 }
 

@@ -48,6 +48,24 @@ std::vector<std::string> column_names(const Study& study, const std::set<std::st
   return names;
 }
 
+/// A record's checksum finds damage, but not a faulty writer.
+Json cells_of(const RecordIndex& records, size_t fit, const std::string& folder) {
+  const auto require_sound = [&](bool is_sound) {
+    capi::require(is_sound, folder, ": the record of fit ", fit,
+                  " is not as knell writes them; remove its line, and the fit will run again");
+  };
+  const auto keep_if_flat = [&](int depth, Json::parse_event_t, const Json&) {
+    require_sound(depth <= 1);
+    return true;
+  };
+  const std::string text = records.cells_of(fit);
+  require_sound(text.size() < KNELL_RECORD_SIZE);
+  Json cells = Json::parse(text, keep_if_flat, false);
+  require_sound(cells.is_object() && cells["status"].is_string() && cells["message"].is_string() &&
+                cells["cpu_seconds"].is_number());
+  return cells;
+}
+
 std::string row_of(const Study& study, size_t fit, Json cells, Span<const std::string> columns) {
   const FitPlace place = study.place_of(fit);
   cells["fit"] = fit;
@@ -78,7 +96,7 @@ Collected collect_table(const Study& study, const std::string& folder, bool allo
   size_t message_count = 0;
   for (size_t fit = 0; fit < study.fit_count(); ++fit) {
     if (!records.has(fit)) continue;
-    const Json cells = Json::parse(records.cells_of(fit));
+    const Json cells = cells_of(records, fit, folder);
     statistics.add(fit, cells);
     cpu_seconds += cells.at("cpu_seconds").get<double>();
     if (cells.at("message") != "") ++message_count;
@@ -93,7 +111,7 @@ Collected collect_table(const Study& study, const std::string& folder, bool allo
   table.write(capi::join(columns, ",") + "\n");
   for (size_t fit = 0; fit < study.fit_count(); ++fit) {
     if (!records.has(fit)) continue;
-    table.write(row_of(study, fit, Json::parse(records.cells_of(fit)), columns));
+    table.write(row_of(study, fit, cells_of(records, fit, folder), columns));
   }
   const Json summary = statistics.summarise();
   AtomicFile summary_file(std::filesystem::path(folder) / "statistics.json");

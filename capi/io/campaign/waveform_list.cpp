@@ -45,9 +45,12 @@ class Index {
 
   void add_to(std::vector<StudyWaveform>& waveforms) {
     const size_t count_before = waveforms.size();
+    const char* counted_to = text_.c_str();
+    std::ptrdiff_t number = 1;
     while (const auto line = lines_.next_uncommented()) {
       split_cells(*line, separator_, cells_);
-      const auto number = 1 + std::count(text_.c_str(), line->data(), lines_.terminator());
+      number += std::count(counted_to, line->data(), lines_.terminator());
+      counted_to = line->data();
       waveforms.push_back(within(concat(path_, ":", number), [&] { return read_row(); }));
       require(waveforms.size() <= kMaxWaveforms, path_, ": expected at most ", kMaxWaveforms,
               " waveforms");
