@@ -64,6 +64,6 @@ has_tests = get_option('tests') and get_option('io') and not meson.is_subproject
 if has_tests
   subdir('tests')
 endif
-if has_tests or get_option('fuzz')
+if has_tests or get_option('fuzz') or get_option('b_sanitize') == 'thread'
   subdir('fuzz')
 endif

@@ -1,7 +1,6 @@
 """Builds the fuzz targets, replays their seeds, and fuzzes each for some CPU time."""
 
 import argparse
-import json
 import os
 import signal
 import subprocess
@@ -10,6 +9,8 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent
 BUILD = SOURCE.parent / "build" / "asan"
+TARGETS = sorted(folder.name for folder in (SOURCE / "corpus").iterdir())
+CORE_COUNT = len(os.sched_getaffinity(0))
 
 # An input that passes one of these is a finding. The time is by the wall, so it is generous.
 LIMITS = ["-timeout=60", "-rss_limit_mb=3072", "-malloc_limit_mb=1024", "-max_len=4096"]
@@ -29,9 +30,9 @@ def compile_targets(build: Path, targets: list[str], jobs: int) -> None:
     subprocess.run(["ninja", "-C", build, f"-j{jobs}", *targets], stdout=sys.stderr, check=True)
 
 
-def list_targets() -> list[str]:
-    targets = json.loads((BUILD / "meson-info/intro-targets.json").read_text())
-    return [each["name"] for each in targets if Path(each["defined_in"]).parent == SOURCE]
+def build_programs(names: list[str], jobs: int) -> None:
+    configure(BUILD, "-Dfuzz=true")
+    compile_targets(BUILD, [f"fuzz/{name}" for name in names], jobs)
 
 
 def cpu_seconds(pid: int) -> float:
@@ -63,7 +64,8 @@ def fuzz(target: str, corpus: Path, seconds: float, options: list[str]) -> bool:
     corpus.mkdir(parents=True, exist_ok=True)
     dictionary = SOURCE / f"{target}.dict"
     arguments = [f"-dict={dictionary}"] if dictionary.exists() else []
-    arguments += ["-print_final_stats=1", *options, str(corpus), str(SOURCE / "corpus" / target)]
+    arguments += ["-print_final_stats=1", "-entropic_scale_per_exec_time=1", *options]
+    arguments += [str(corpus), str(SOURCE / "corpus" / target)]
     return run_target(target, arguments, seconds)
 
 
@@ -73,15 +75,13 @@ def main() -> int:
     parser.add_argument("--seconds", type=float, default=60, help="for each; 0 only replays")
     parser.add_argument("--seed", type=int, default=0, help="0 draws one")
     parser.add_argument("--coverage", action="store_true", help="list each function's coverage")
-    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="compilers")
+    parser.add_argument("--jobs", type=int, default=CORE_COUNT, help="compilers")
     arguments = parser.parse_args()
 
-    configure(BUILD, "-Dfuzz=true")
-    known = list_targets()
-    targets = arguments.targets or known
-    if unknown := set(targets) - set(known):
-        parser.error(f"no target is called {min(unknown)}; there are {', '.join(known)}")
-    compile_targets(BUILD, [f"fuzz/{target}" for target in targets], arguments.jobs)
+    targets = arguments.targets or TARGETS
+    if unknown := set(targets) - set(TARGETS):
+        parser.error(f"no target is called {min(unknown)}; there are {', '.join(TARGETS)}")
+    build_programs(targets, arguments.jobs)
 
     options = [f"-seed={arguments.seed}", f"-print_coverage={int(arguments.coverage)}"]
     failed = []

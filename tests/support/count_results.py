@@ -1,4 +1,4 @@
-"""count_results.py BUILD_DIR: totals the test cases of the last `meson test`."""
+"""count_results.py BUILD_DIR: totals the test cases of the last `meson test` and fuzz/sanitize.py."""
 
 import json
 import sys
@@ -29,6 +29,8 @@ def main(build: Path) -> None:
     for line in (build / "meson-logs/testlog.json").read_text().splitlines():
         test = json.loads(line)
         total += count_program(test["result"], build / "tests/reports" / f"{test['name']}.xml")
+    for report in (build / "tests/reports/sanitizers").glob("*.xml"):
+        total += count_program("OK", report)
     print(f"{total['passed']} passed, {total['failed']} failed, {total['skipped']} skipped")
 
 
