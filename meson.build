@@ -19,6 +19,10 @@ add_project_arguments(
 )
 
 compiler = meson.get_compiler('cpp')
+# Highway 1.0.3 fails to compile for a -march of Ice Lake, Zen 4 or later, unless asked for this.
+if compiler.get_define('__AVX512VBMI2__') != ''
+  add_project_arguments('-DHWY_WANT_AVX3_DL', language: 'cpp')
+endif
 if compiler.get_id() == 'gcc'
   # Where -march allows it, GCC's vectoriser fuses complex products despite -ffp-contract=off.
   if not compiler.compiles('#if defined(__FMA__) || defined(__ARM_FEATURE_COMPLEX)\n#error\n#endif')
