@@ -38,7 +38,9 @@ Band search_band(const knell_network& network, const Detector& one) {
   Band band = network.band;
   if (one.nearby_strain.empty()) return band;
   const double lowest_hz = std::max(postmerger::kInspiralSearchFromHz, one.noise().minimum_hz());
-  const auto lowest_bin = static_cast<size_t>(std::ceil(lowest_hz * band.duration_s()));
+  auto lowest_bin = static_cast<size_t>(std::ceil(lowest_hz * band.duration_s()));
+  // Rounding must not put it outside the curve.
+  if (static_cast<double>(lowest_bin) / band.duration_s() < lowest_hz) ++lowest_bin;
   band.first_bin = std::min(band.first_bin, lowest_bin);
   return band;
 }

@@ -63,7 +63,12 @@ std::string temporary_name(const std::string& name) {
   return absl::StrFormat("%s%016x", kTemporaryPrefix, capi::hash_bytes(name.data(), name.size()));
 }
 
-bool is_temporary_name(std::string_view name) { return name.starts_with(kTemporaryPrefix); }
+bool is_temporary_name(std::string_view name) {
+  constexpr size_t kHashDigits = 16;
+  if (!name.starts_with(kTemporaryPrefix)) return false;
+  name.remove_prefix(kTemporaryPrefix.size());
+  return std::min(name.find_first_not_of("0123456789abcdef"), name.size()) == kHashDigits;
+}
 
 bool write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {

@@ -29,6 +29,14 @@ constexpr double kHighSigmas = 2;
 constexpr double kLowRinging = 0.5;
 constexpr double kHighRinging = 0.01;
 
+/// Power long after the merger that is this significant is a line, or noise that the curve lacks.
+/// Twice as much is allowed for before the merger, since lines beat.
+constexpr double kSteadySignificance = 3;
+constexpr double kSteadyMargin = 2;
+
+/// Above this an inspiral lasts no longer than a remnant's onset.
+constexpr double kLastingBelowHz = 1050;
+
 constexpr double kSketchRiseS = 1e-3;
 constexpr double kSketchFallS = 2.5e-4;
 
@@ -63,6 +71,8 @@ void InspiralSearch::add(const Band& band, const detector::Observation& observat
                          Fourier& fourier) {
   const double advance_s = observation.response.arrival_s + time_s - band.duration_s() / 2;
   const auto count = static_cast<double>(band.sample_count);
+  if (band.frequency_hz(0) < kLastingBelowHz) lacks_low_frequencies_ = false;
+  is_merger_moved_ = time_s != 0;
   for (size_t channel = 0; channel < kChannelCount; ++channel) {
     fill(buffers_.bins, Complex());
     for (size_t i = 0; i < band.bin_count(); ++i) {
@@ -90,11 +100,22 @@ double InspiralSearch::excess(Channel channel, size_t first, size_t end) const {
   return power - noise_power_[channel] * static_cast<double>(end - first);
 }
 
+double InspiralSearch::steady_power(Channel channel) const {
+  const size_t first = 5 * segment_.sample_count / 8;
+  const size_t length = segment_.sample_count / 4;
+  const double late = excess(channel, first, first + length);
+  const double noise = noise_power_[channel] * static_cast<double>(length);
+  if (significance(late, noise) < kSteadySignificance) return noise_power_[channel];
+  return (noise + kSteadyMargin * late) / static_cast<double>(length);
+}
+
 bool InspiralSearch::is_inspiral(Channel channel, size_t first, size_t end) const {
   const size_t onset = samples_in(kOnsetS);
   if (end - first <= onset) return false;
-  const double noise = noise_power_[channel] * static_cast<double>(end - first - onset);
-  const double whole = excess(channel, first, end);
+  const double steady = steady_power(channel);
+  const double noise = steady * static_cast<double>(end - first - onset);
+  const double whole = excess(channel, first, end) -
+                       (steady - noise_power_[channel]) * static_cast<double>(end - first - onset);
   if (significance(whole, noise) < kSignificance) return false;
 
   // The loudest part does not count, for it could be a remnant's start.
@@ -113,9 +134,24 @@ bool InspiralSearch::is_inspiral(Channel channel, size_t first, size_t end) cons
   return low > ringing && low > excess(kHigh, 0, onset_end) - kHighSigmas * high_scatter;
 }
 
+// A remnant that starts at the merger has more power after it than before.
+bool InspiralSearch::ends_at_merger() const {
+  const size_t merger = segment_.sample_count / 2;
+  const size_t length = std::min(samples_in(2 * kOnsetS), merger);
+  const auto power_from = [&](size_t first) {
+    return excess(kLow, first, first + length) + excess(kHigh, first, first + length);
+  };
+  const double steady = (steady_power(kLow) + steady_power(kHigh)) * static_cast<double>(length);
+  const double noise = (noise_power_[kLow] + noise_power_[kHigh]) * static_cast<double>(length);
+  const double before = power_from(merger - length);
+  return significance(before + noise - steady, steady) > kSignificance &&
+         before > power_from(merger);
+}
+
 InspiralFinding InspiralSearch::finding() const {
   const size_t merger = segment_.sample_count / 2;
   InspiralFinding found;
+  found.is_found = lacks_low_frequencies_ && !is_merger_moved_ && ends_at_merger();
   double power = std::max(0.0, excess(kLow, 0, merger) + excess(kHigh, 0, merger));
   for (const double stretch_s : kStretchesS) {
     const size_t length = std::min(samples_in(stretch_s), merger);

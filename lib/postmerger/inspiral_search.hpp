@@ -38,13 +38,19 @@ class InspiralSearch {
 
   /// Over the samples from `first` to before `end`, of which the middle one is the merger's.
   [[nodiscard]] double excess(Channel channel, size_t first, size_t end) const;
+  /// The power at one sample that needs no inspiral to explain it.
+  [[nodiscard]] double steady_power(Channel channel) const;
   [[nodiscard]] bool is_inspiral(Channel channel, size_t first, size_t end) const;
+  [[nodiscard]] bool ends_at_merger() const;
   [[nodiscard]] size_t samples_in(double time_s) const;
 
   detector::Band segment_;
   detector::TransformBuffers buffers_;
   Rows<double> running_power_;  ///< For each channel, the sum of (d|d) before each sample.
   std::array<double, kChannelCount> noise_power_{};  ///< The mean for noise, at one sample.
+  /// Whether the bands start so high that an inspiral is no more than its last cycles.
+  bool lacks_low_frequencies_ = true;
+  bool is_merger_moved_ = false;
 };
 
 /// Writes the segment's low frequencies before the merger, faded at both ends, and zeros after it.

@@ -238,6 +238,11 @@ def test_forcing_keeps_the_folder_itself_with_its_links_and_subfolders(tmp_path)
     assert (event / "figures-1").is_dir()
 
 
+def test_a_users_hidden_file_is_not_taken_for_litter(tmp_path):
+    (tmp_path / ".knell-notes").write_text("mine")
+    assert "not empty" in knell(*REMNANT.split(), "--out", tmp_path, status=2).stderr
+
+
 def test_another_writers_temporary_file_is_left_alone(benches):
     bench = benches["remnant-json"]
     bench.reset()

@@ -202,13 +202,13 @@ class NetworkOptions(ctypes.Structure):
     )
 
 
-def is_gated(segments):
-    """By default, for periodic segments in the shot noise."""
+def is_gated(segments, lowest_hz):
+    """By default, for periodic segments in the shot noise, whose curve starts with the band."""
     library, network, likelihood = libknell.library(), ctypes.c_void_p(), ctypes.c_void_p()
     size = ctypes.sizeof(NetworkOptions)
-    options = NetworkOptions(size, MERGER, real.RA, real.DEC, 0, 0.125, RATE, 500, 4990, 1, 0)
+    options = NetworkOptions(size, MERGER, real.RA, real.DEC, 0, 0.125, RATE, lowest_hz, 4990, 1, 0)
     libknell.call("knell_network_create", options, network)
-    f = np.arange(0, 5100, 20.0)
+    f = np.arange(lowest_hz, 5100, 20.0)
     psd = real.shot_psd(f)
     for index, (name, segment) in enumerate(segments.items()):
         curve = f.ctypes, psd.ctypes, ctypes.c_int64(len(f))
@@ -224,13 +224,15 @@ def is_gated(segments):
     return gate[0] == 1
 
 
-def share_gated(signals, snr, rng, count, shift=0):
+def share_gated(signals, snr, rng, count, shift=0, lowest_hz=500):
     def segment(name):
         white = np.fft.rfft(rng.normal(size=2048))
         noise = white * np.sqrt(real.shot_psd(np.fft.rfftfreq(2048, 1 / RATE)) * RATE / 2)
         return np.fft.irfft(noise) + snr * np.roll(real.segment_of(signals[name])[0], shift)
 
-    return np.mean([is_gated({name: segment(name) for name in NAMES}) for _ in range(count)])
+    return np.mean(
+        [is_gated({name: segment(name) for name in NAMES}, lowest_hz) for _ in range(count)]
+    )
 
 
 def test_only_an_inspiral_is_gated(inspiral, remnant):
@@ -239,3 +241,24 @@ def test_only_an_inspiral_is_gated(inspiral, remnant):
     assert share_gated(inspiral, 16, rng, 30) == 1
     for snr, shift in itertools.product((30, 300, 3000), (-400, -60, -15, 0, 15, 400)):
         assert share_gated(remnant, snr, rng, 3, shift) == 0, (snr, shift)
+
+
+@pytest.mark.parametrize("lowest_hz", [1000, 1100, 1200, 1400, 1500])
+def test_an_inspiral_is_found_with_no_low_frequencies(inspiral, remnant, lowest_hz):
+    rng = np.random.default_rng(4)
+    assert share_gated(inspiral, 300, rng, 10, lowest_hz=lowest_hz) == 1
+    for snr in 0, 30, 3000:
+        assert share_gated(remnant, snr, rng, 10, lowest_hz=lowest_hz) == 0, snr
+
+
+@pytest.mark.parametrize("frequencies", [[512], [1000], [504, 520, 1016]])
+def test_lines_that_the_curve_lacks_are_no_inspiral_and_hide_none(inspiral, frequencies):
+    rng = np.random.default_rng(5)
+    times = np.arange(SECONDS * RATE) / RATE
+    hum = sum(np.sin(2 * np.pi * f * times + f) for f in frequencies)
+    lines = chirp.with_unit_snr(dict.fromkeys(NAMES, hum))
+    in_a_segment = np.sqrt(SECONDS / 0.125)
+    for snr in 15, 20, 50:
+        assert share_gated(lines, snr * in_a_segment, rng, 10) == 0, snr
+    both = {name: 20 * in_a_segment * lines[name] + 50 * inspiral[name] for name in NAMES}
+    assert share_gated(both, 1, rng, 10) == 1

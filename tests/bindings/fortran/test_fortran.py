@@ -80,7 +80,7 @@ def test_the_example_builds_with_cmake_and_fits_its_injection(tmp_path):
 
 def test_the_benchmark_builds(tmp_path):
     program = build_test(tmp_path, "speed", WITH_IO)
-    assert "missing.toml" in run(program, "missing.toml", status=1).stderr
+    assert "missing.toml" in run(program, input="1 case 0 missing.toml\n", status=1).stderr
 
 
 def test_every_program_in_the_docs_is_run_below():
