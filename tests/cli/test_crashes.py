@@ -131,7 +131,8 @@ class Bench:
             assert now in (self.before, self.after)
         for name, old in self.before.items():
             assert now[name] in (old, self.after[name]), name
-        assert len(litter(self.folder)) <= len(self.after)
+        # A temporary file is named after its target, and numbered if there are several.
+        assert not [path for path in litter(self.folder) if re.search(r"-[1-9]\d?$", path.name)]
 
     def check_resumes(self):
         had_checkpoint = any(self.folder.glob("state")) or any(self.folder.glob("*.checkpoint"))

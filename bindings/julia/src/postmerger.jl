@@ -76,11 +76,12 @@ function resample_waveform(time_s, strain, sample_count::Integer = 1024; sample_
 end
 
 """
-    PostmergerModel(network, data; epoch_s, offset_s = 0, oscillators)
+    PostmergerModel(network, data; epoch_s, offset_s = 0, oscillators, gate = :auto)
 
 The likelihood of a remnant's signal. `data` has a column for each detector, as a matrix or a named
 tuple. Real data are strain whose first sample is at the GPS time `epoch_s + offset_s`, with a whole
-`epoch_s`. Complex data are the time step times its DFT, at [`frequencies_hz`](@ref).
+`epoch_s`. Complex data are the time step times its DFT, at [`frequencies_hz`](@ref). `gate` says whether
+to ignore the data up to the merger: `:on`, `:off`, or `:auto` for if they hold an inspiral.
 """
 struct PostmergerModel <: Model
     handle::Handle{knell_postmerger}
@@ -89,11 +90,19 @@ struct PostmergerModel <: Model
     bin_count::Int64
 end
 
-function PostmergerModel(network::Network, data; epoch_s, offset_s = 0, oscillators = OSCILLATORS)
+function PostmergerModel(
+    network::Network,
+    data;
+    epoch_s,
+    offset_s = 0,
+    oscillators = OSCILLATORS,
+    gate = :auto,
+)
     isinteger(epoch_s) || refuse("epoch_s is ", epoch_s, "; put its fraction in offset_s")
     parameters = postmerger_parameters(oscillators)
     (; sample_count, bin_count) = band(network)
     handle = with_data(network, data, Int64(epoch_s), offset_s) do filled
+        call(knell_network_set_gate, filled, code_of(:gate, gate), 0.0)
         Handle(knell_postmerger, knell_postmerger_free, knell_postmerger_create, filled)
     end
     return PostmergerModel(handle, parameters, sample_count, bin_count)

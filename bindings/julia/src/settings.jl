@@ -43,6 +43,7 @@ const CHOICES = Dict{Symbol,Dict{Symbol,Int64}}(
         :high => KNELL_OSCILLATOR_HIGH,
     ),
     :preset => Dict(:default => KNELL_PRESET_DEFAULT, :paper => KNELL_PRESET_PAPER),
+    :gate => Dict(:auto => KNELL_GATE_AUTO, :on => KNELL_GATE_ON, :off => KNELL_GATE_OFF),
     :geometry => Dict(
         :default => KNELL_GEOMETRY_DEFAULT,
         :barycentre => KNELL_GEOMETRY_BARYCENTRE,

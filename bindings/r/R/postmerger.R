@@ -32,13 +32,13 @@ resample_waveform <- function(time_s, strain, sample_count = 1024, sample_rate_h
 }
 
 postmerger_model <- function(network, data, epoch_s, offset_s = 0,
-                             oscillators = c("peak", "spiral", "2m0", "high")) {
+                             oscillators = c("peak", "spiral", "2m0", "high"), gate = "auto") {
   handle <- network_handle(network)
   columns <- c(postmerger_parameters(oscillators), density_columns, "spectral_peak")
   series <- detector_columns(network, data)
   # A likelihood keeps its own copy, so the network stays free for other data.
   for (i in seq_along(series)) .Call(C_set_data, handle, i - 1, epoch_s, offset_s, series[[i]])
-  likelihood <- .Call(C_postmerger, handle)
+  likelihood <- .Call(C_postmerger, handle, gate)
   new_model("knell_postmerger", likelihood, columns,
     network = network, log_noise_evidence = .Call(C_postmerger_noise_evidence, likelihood)
   )

@@ -6,7 +6,7 @@
 \description{Makes a model for \code{\link{log_likelihood}} and \code{\link{fit_model}}.}
 \usage{
 postmerger_model(network, data, epoch_s, offset_s = 0,
-                 oscillators = c("peak", "spiral", "2m0", "high"))
+                 oscillators = c("peak", "spiral", "2m0", "high"), gate = "auto")
 spectral_peaks(model, points, pool = NULL)
 reconstruct_signal(model, points, pool = NULL)
 }
@@ -16,6 +16,8 @@ reconstruct_signal(model, points, pool = NULL)
     segment. Complex data are the time step times its DFT, at \code{network$frequency_hz}.}
   \item{epoch_s, offset_s}{The first sample's GPS time, as a whole number and the rest.}
   \item{oscillators}{Those to be fitted.}
+  \item{gate}{Whether to ignore the data up to the merger: \code{"on"}, \code{"off"}, or
+    \code{"auto"} for if they hold an inspiral.}
   \item{model}{From \code{postmerger_model}.}
   \item{points, pool}{As for \code{\link{log_likelihood}}. A reconstruction takes a fit's draws.}
 }

@@ -16,7 +16,7 @@
   DO(set_data, 5) DO(network_snr, 2) DO(fitting_factor, 3) DO(inject, 4) DO(estimate_noise, 4) \
   /* postmerger.c */ \
   DO(predict_binary, 1) DO(postmerger_priors, 4) DO(postmerger_waveform, 3) DO(resample, 4) \
-  DO(postmerger, 1) DO(postmerger_noise_evidence, 1) DO(spectral_peaks, 3) DO(reconstruct, 4) \
+  DO(postmerger, 2) DO(postmerger_noise_evidence, 1) DO(spectral_peaks, 3) DO(reconstruct, 4) \
   /* mbhb.c */ \
   DO(observatory, 1) DO(observatory_psd, 2) DO(tdi_layout, 1) DO(mbhb_priors, 0) \
   DO(mbhb_waveform, 2) DO(mbhb_response, 4) DO(mbhb_simulate, 5) DO(change_frame, 3) \

@@ -6,6 +6,8 @@ enum { QUANTILE_COUNT = 3 };
 
 static const char* const kPresets[] = {
     [KNELL_PRESET_DEFAULT] = "default", [KNELL_PRESET_PAPER] = "paper", NULL};
+static const char* const kGates[] = {
+    [KNELL_GATE_AUTO] = "auto", [KNELL_GATE_ON] = "on", [KNELL_GATE_OFF] = "off", NULL};
 static const char* const kOscillators[] = {[KNELL_OSCILLATOR_PEAK] = "peak",
                                            [KNELL_OSCILLATOR_SPIRAL] = "spiral",
                                            [KNELL_OSCILLATOR_2M0] = "2m0",
@@ -62,7 +64,9 @@ SEXP r_resample(SEXP time_s, SEXP strain, SEXP sample_rate_hz, SEXP sample_count
   return waveform;
 }
 
-SEXP r_postmerger(SEXP network) {
+SEXP r_postmerger(SEXP network, SEXP gate) {
+  check(
+      knell_network_set_gate(GET(network, network), as_choice(gate, "gate", kGates), 0, &failure));
   MAKE(model, postmerger, knell_postmerger_create, GET(network, network));
   UNPROTECT(1);
   return model;

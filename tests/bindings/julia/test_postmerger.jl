@@ -20,6 +20,13 @@ end
     @test fitting_factor(network, waveform, -2waveform) ≈ -1
 end
 
+@testset "a gate takes a little of the SNR, from the data and the model alike" begin
+    place = (epoch_s = 1187008882, offset_s = -0.0625)
+    gated = PostmergerModel(network, quiet.strain; place..., oscillators = [:peak], gate = :on)
+    @test -log_noise_evidence(gated) < 0.995 * quiet.snr^2 / 2
+    @test log_likelihood(gated, REMNANT) ≈ -log_noise_evidence(gated) rtol = 0.01
+end
+
 @testset "a spectrum, or named columns, give the same" begin
     transform = cispi.(-2 .* frequencies_hz(network) .* (0:2047)' ./ 16384)
     spectrum = [sum(transform .* column'; dims = 2)[:] / 16384 for column in eachcol(quiet.strain)]

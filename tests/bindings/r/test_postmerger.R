@@ -18,6 +18,12 @@ test("without noise, the source has ln L = SNR^2 / 2", {
   expect_near(fitting_factor(network, waveform, -2 * waveform), -1, 1e-12)
 })
 
+test("a gate takes a little of the SNR, from the data and the model alike", {
+  gated <- postmerger_model(network, quiet$strain, merger_s, -0.0625, "peak", gate = "on")
+  stopifnot(-gated$log_noise_evidence < 0.995 * quiet$snr^2 / 2)
+  expect_near(log_likelihood(gated, remnant) / gated$log_noise_evidence, -1, 0.01)
+})
+
 test("a spectrum gives what its series does", {
   bins <- round(network$frequency_hz * network$duration_s) + 1
   spectrum <- mvfft(quiet$strain)[bins, ] / network$sample_rate_hz
