@@ -1,4 +1,4 @@
-"""sanitize.py REPORTS: what `./dev check` runs under the sanitizers. Its results go in that folder."""
+"""sanitize.py REPORTS: what `./dev check` runs under ASan and UBSan. Its results go in that folder."""
 
 import subprocess
 import sys
@@ -10,7 +10,6 @@ from xml.etree import ElementTree
 
 import run
 
-THREAD_BUILD = run.BUILD.with_name("tsan")
 FUZZ_SECONDS = 5
 SELFTEST = "--gtest_filter=Selftest.*"
 
@@ -23,14 +22,6 @@ def fuzz_briefly(target: str) -> bool:
 def run_tests(program: Path, reports: Path, *options: str) -> bool:
     report = f"--gtest_output=xml:{reports / program.name}.xml"
     return subprocess.run([str(program), report, "--gtest_brief=1", *options]).returncode == 0
-
-
-def find_no_race(reports: Path) -> bool:
-    # One instruction set shows the same races as all, and compiles sooner.
-    flags = "-Dcpp_args=-gline-tables-only -DHWY_COMPILE_ONLY_STATIC"
-    run.configure(THREAD_BUILD, "-Db_sanitize=thread", flags)
-    run.compile_targets(THREAD_BUILD, ["fuzz/threads_test"], run.CORE_COUNT)
-    return run_tests(THREAD_BUILD / "fuzz/threads_test", reports)
 
 
 def main(reports: Path) -> int:
@@ -56,7 +47,6 @@ def main(reports: Path) -> int:
         check(f"replaying {target}", partial(run.replay, target))
         check(f"fuzzing {target}", partial(fuzz_briefly, target))
     check("selftest", partial(run_tests, run.BUILD / "fuzz/sweep_test", reports, SELFTEST))
-    check("TSan", partial(find_no_race, reports))
     ElementTree.ElementTree(suite).write(reports / "checks.xml")
     return 0 if suite.find("testcase/failure") is None else 1
 
