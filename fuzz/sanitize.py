@@ -1,4 +1,4 @@
-"""sanitize.py REPORTS: what `./dev check` runs under ASan and UBSan. Its results go in that folder."""
+"""sanitize.py REPORTS: what `./dev check` runs under ASan and UBSan, reporting to that folder."""
 
 import subprocess
 import sys

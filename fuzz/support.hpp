@@ -37,11 +37,12 @@ using capi::call;
 using capi::defaults;
 using capi::get;
 
-#define KNELL_FUZZ_HANDLES(EACH)                                                    \
-  EACH(case)                                                                        \
-  EACH(flow)                                                                        \
-  EACH(foreground) EACH(inspiral) EACH(journal) EACH(mbhb) EACH(network) EACH(pool) \
-      EACH(postmerger) EACH(result) EACH(sampler) EACH(study) EACH(table) EACH(trainer)
+// clang-format off
+#define KNELL_FUZZ_HANDLES(EACH)                                                            \
+  EACH(case) EACH(flow) EACH(foreground) EACH(inspiral) EACH(journal) EACH(mbhb)            \
+  EACH(network) EACH(pool) EACH(postmerger) EACH(result) EACH(sampler) EACH(study)          \
+  EACH(table) EACH(trainer)
+// clang-format on
 
 struct Free {
 #define KNELL_FUZZ_FREE(name) \

@@ -1,4 +1,4 @@
-"""count_results.py BUILD_DIR: totals the test cases of the last `meson test` and fuzz/sanitize.py."""
+"""count_results.py BUILD_DIR: totals the cases of the last `meson test` and fuzz/sanitize.py."""
 
 import json
 import sys
